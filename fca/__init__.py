@@ -1,0 +1,53 @@
+"""Formal Concept Analysis: from a table to the concepts that matter."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import FcaError, InputError, LimitError, ServerError
+
+if TYPE_CHECKING:
+    from .constraints import Constraints, parse_constraints, read_constraints
+    from .context import Context
+    from .graph import Graph, connect
+    from .lattice.build import build_lattice
+    from .lattice.lattice import Lattice
+    from .readers import read_context
+
+__all__ = [
+    "Constraints",
+    "Context",
+    "FcaError",
+    "Graph",
+    "InputError",
+    "Lattice",
+    "LimitError",
+    "ServerError",
+    "build_lattice",
+    "connect",
+    "parse_constraints",
+    "read_constraints",
+    "read_context",
+]
+
+# Loaded on first use, so that a query never waits for Numba, nor an analysis for the Neo4j driver.
+_MODULE_OF = {
+    "Constraints": "constraints",
+    "Context": "context",
+    "Graph": "graph",
+    "Lattice": "lattice.lattice",
+    "build_lattice": "lattice.build",
+    "connect": "graph",
+    "parse_constraints": "constraints",
+    "read_constraints": "constraints",
+    "read_context": "readers",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'fca' has no attribute {name!r}")
+        return getattr(import_module(f"fca.{_MODULE_OF[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

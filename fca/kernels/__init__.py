@@ -1,0 +1,1 @@
+"""What the compiled kernels share: compilation, bit sets, sorting and hashing."""

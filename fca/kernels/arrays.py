@@ -1,0 +1,119 @@
+"""Growing, searching, sorting and grouping flat arrays. Numba's own versions take seconds to compile."""
+
+import numpy as np
+
+from ..ragged import Array, Ragged
+from .bits import narrower_gap
+from .jit import helper, kernel, routine
+
+
+@helper
+def fill(values: Array, value: int) -> None:
+    for index in range(len(values)):
+        values[index] = value
+
+
+@routine
+def filled(length: int, value: int) -> Array:
+    values = np.empty(length, np.int32)
+    fill(values, value)
+    return values
+
+
+@routine
+def grown(values: Array, needed: int) -> Array:
+    """A copy with room for `needed` values, and as many again."""
+    larger = np.empty(2 * needed, values.dtype)
+    for index in range(len(values)):
+        larger[index] = values[index]
+    return larger
+
+
+@helper
+def size_at(lists: Ragged, index: int) -> int:
+    return int(lists.offsets[index + 1] - lists.offsets[index])
+
+
+@helper
+def longest(lists: Ragged, first: int, last: int) -> int:
+    size = 0
+    for index in range(first, last):
+        size = max(size, size_at(lists, index))
+    return size
+
+
+@helper
+def first_at_least(values: Array, start: int, end: int, wanted: int) -> int:
+    """Binary search of the ascending values[start:end], without a branch to mispredict."""
+    length = end - start
+    while length > 1:
+        half = length >> 1
+        start += half * (values[np.uint64(start + half - 1)] < wanted)
+        length -= half
+    return start + int(length == 1 and values[np.uint64(start)] < wanted)
+
+
+@helper
+def holds(lists: Ragged, index: int, value: int) -> bool:
+    end = lists.offsets[index + 1]
+    position = first_at_least(lists.values, lists.offsets[index], end, value)
+    return bool(position < end and lists.values[position] == value)
+
+
+@helper
+def sort_values(values: Array, start: int, end: int) -> None:
+    gap = narrower_gap(end - start)
+    while gap:
+        for index in range(start + gap, end):
+            value = values[index]
+            place = index
+            while place - gap >= start and value < values[place - gap]:
+                values[place] = values[place - gap]
+                place -= gap
+            values[place] = value
+        gap = narrower_gap(gap)
+
+
+@kernel
+def group(keys: Array, key_count: int) -> Ragged:
+    """For each key in range(key_count), the ascending positions at which it stands."""
+    offsets = np.zeros(key_count + 2, np.int64)
+    for key in keys:
+        offsets[key + 2] += 1
+    for key in range(key_count):
+        offsets[key + 2] += offsets[key + 1]
+    positions = np.empty(len(keys), np.int32)
+    for position in range(len(keys)):
+        slot = keys[position] + 1
+        positions[offsets[slot]] = position
+        offsets[slot] += 1
+    return Ragged(offsets[:-1], positions)
+
+
+def transposed(lists: Ragged, value_count: int) -> Ragged:
+    """For each value, the ascending numbers of the lists that hold it."""
+    offsets, positions = group(lists.values, value_count)
+    return Ragged(offsets, lists.owners()[positions])
+
+
+@kernel
+def renumbered(lists: Ragged, numbers: Array) -> Ragged:
+    """The same lists with each value v replaced by numbers[v], and ascending again."""
+    values = np.empty(len(lists.values), np.int32)
+    for position in range(len(values)):
+        values[position] = numbers[lists.values[position]]
+    for index in range(len(lists.offsets) - 1):
+        sort_values(values, lists.offsets[index], lists.offsets[index + 1])
+    return Ragged(lists.offsets, values)
+
+
+@kernel
+def sums(lists: Ragged, weights: Array) -> Array:
+    """For each list, the sum of its values' weights. Integers wrap around."""
+    totals = np.zeros(len(lists.offsets) - 1, weights.dtype)
+    for index in range(len(totals)):
+        total = totals[index]
+        for position in range(np.uint64(lists.offsets[index]), np.uint64(lists.offsets[index + 1])):
+            total += weights[np.uint32(lists.values[position])]
+        totals[index] = total
+    return totals

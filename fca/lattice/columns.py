@@ -1,0 +1,135 @@
+"""Reads extents from the context, one chunk of objects at a time, as bits.
+
+Frequent attributes are kept as bits and rare ones as lists, so memory stays in proportion to the crosses.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import first_at_least, size_at
+from ..kernels.bits import below, bit, lowest
+from ..kernels.jit import helper, kernel, run_over, stopped
+from ..ragged import Array, Ragged
+from .incidence import Incidence
+
+CHUNK_WORDS = 64
+CHUNK = 64 * CHUNK_WORDS
+_RAREST_AS_BITS = 256
+
+
+class Columns(NamedTuple):
+    """Attribute m, if at least `first_dense`, is bits[chunk, m - first_dense]."""
+
+    lists: Ragged
+    bits: Array
+    first_dense: int
+    object_count: int
+
+
+def columns_of(incidence: Incidence) -> Columns:
+    objects = incidence.object_count
+    first_dense = int(np.searchsorted(incidence.columns.sizes(), max(1, objects // _RAREST_AS_BITS)))
+    shape = (-(-objects // CHUNK), incidence.attribute_count - first_dense, CHUNK_WORDS)
+    columns = Columns(incidence.columns, np.zeros(shape, np.int64), first_dense, objects)
+    _set_bits(columns)
+    return columns
+
+
+@kernel
+def _set_bits(columns: Columns) -> None:
+    for chunk in range(columns.bits.shape[0]):
+        for dense in range(columns.bits.shape[1]):
+            _scatter(columns.lists, columns.first_dense + dense, chunk, columns.bits[chunk], dense)
+
+
+@helper
+def _scatter(lists: Ragged, attribute: int, chunk: int, out: Array, row: int) -> None:
+    stop = lists.offsets[attribute + 1]
+    position = first_at_least(lists.values, lists.offsets[attribute], stop, chunk * CHUNK)
+    while position < stop and lists.values[position] < (chunk + 1) * CHUNK:
+        member = lists.values[position] % CHUNK
+        out[row, member >> 6] |= bit(member)
+        position += 1
+
+
+@helper
+def load_column(columns: Columns, attribute: int, chunk: int, out: Array, row: int) -> None:
+    if attribute >= columns.first_dense:
+        for word in range(CHUNK_WORDS):
+            out[row, word] = columns.bits[chunk, attribute - columns.first_dense, word]
+    else:
+        for word in range(CHUNK_WORDS):
+            out[row, word] = 0
+        _scatter(columns.lists, attribute, chunk, out, row)
+
+
+@helper
+def load_everyone(columns: Columns, chunk: int, out: Array, row: int) -> None:
+    for word in range(CHUNK_WORDS):
+        out[row, word] = below(columns.object_count - chunk * CHUNK, word)
+
+
+@helper
+def load_extent(columns: Columns, attributes: Array, chunk: int, out: Array, row: int) -> bool:
+    """One chunk of the objects that have all the attributes; False if none has. The next row is scratch."""
+    load_everyone(columns, chunk, out, row)
+    for attribute in attributes:
+        load_column(columns, attribute, chunk, out, row + 1)
+        anyone = 0
+        for word in range(CHUNK_WORDS):
+            out[row, word] &= out[row + 1, word]
+            anyone |= out[row, word]
+        if not anyone:
+            return False
+    return True
+
+
+@helper
+def list_objects(chunks: Array, chunk_count: int, out: Array) -> int:
+    """Lists the objects of a set that is held one chunk to a row, and returns their number."""
+    count = 0
+    for chunk in range(chunk_count):
+        for word in range(CHUNK_WORDS):
+            rest = chunks[chunk, word]
+            while rest:
+                out[count] = chunk * CHUNK + (word << 6) + lowest(rest)
+                count += 1
+                rest &= rest - 1
+    return count
+
+
+@kernel
+def load_objects(columns: Columns, intent: Array) -> Array:
+    chunks = np.empty((len(columns.bits) + 1, CHUNK_WORDS), np.int64)
+    for chunk in range(len(columns.bits)):
+        load_extent(columns, intent, chunk, chunks, chunk)
+    objects = np.empty(columns.object_count, np.int32)
+    return objects[: list_objects(chunks, len(columns.bits), objects)]
+
+
+def extents_meet(columns: Columns, intents: Ragged, objects: Array) -> Array:
+    """For each intent, whether its extent has one of the objects."""
+    wanted = np.zeros(len(columns.bits) * CHUNK, bool)
+    wanted[objects] = True
+    chunks = np.packbits(wanted, bitorder="little").view(np.int64).reshape(-1, CHUNK_WORDS)
+    arguments = (columns, intents, chunks, np.unique(objects // CHUNK).astype(np.int64))
+    return np.concatenate(run_over("Testing formulas", intents.length, _extents_meet, *arguments))
+
+
+@kernel
+def _extents_meet(
+    columns: Columns, intents: Ragged, wanted: Array, chunks: Array, first: int, last: int, signal: Array
+) -> Array:
+    meeting = np.zeros(last - first, np.bool_)
+    extent = np.empty((2, CHUNK_WORDS), np.int64)
+    for concept in range(first, last):
+        start = intents.offsets[concept]
+        intent = intents.values[start : start + size_at(intents, concept)]
+        shared = 0
+        for chunk in chunks:
+            if not shared and not stopped(signal) and load_extent(columns, intent, chunk, extent, 0):
+                for word in range(CHUNK_WORDS):
+                    shared |= extent[0, word] & wanted[chunk, word]
+        meeting[concept - first] = shared != 0
+    return meeting

@@ -1,0 +1,138 @@
+"""The faces of a concept: the minimal sets of attributes that an object outside its extent lacks.
+
+A face is kept as the attribute set that it is missing from: an upper cover's intent where the lattice
+has one, and otherwise an object's row. It becomes bits, numbered by place in the intent, only when used.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import filled, grown, longest, size_at, sums
+from ..kernels.bits import bit, fill_below, keep_minimal, lowest, next_member, words_for
+from ..kernels.jit import helper, kernel, run_over, stopped
+from ..ragged import Array, Ragged
+from .columns import CHUNK, CHUNK_WORDS, Columns, load_column, load_everyone
+from .incidence import Incidence
+
+
+class Faces(NamedTuple):
+    """Concept `first + i` has a face for each of the `sets` that above[i] lists."""
+
+    first: int
+    above: Ragged
+    sets: Ragged
+
+
+@helper
+def place_intent(places: Array, intents: Ragged, concept: int, width: int) -> None:
+    """Gives the first `width` attributes of an intent their place, and the others -1."""
+    start = intents.offsets[concept]
+    for place in range(size_at(intents, concept)):
+        places[np.uint32(intents.values[start + place])] = place if place < width else -1
+
+
+@helper
+def load_face(faces: Array, row: int, places: Array, width: int, sets: Ragged, index: int) -> None:
+    """The placed attributes that a set lacks."""
+    fill_below(faces, row, words_for(width), width)
+    positions = range(np.uint64(sets.offsets[index]), np.uint64(sets.offsets[index + 1]))
+    if width < 64:
+        held = 0
+        for position in positions:
+            held |= bit(places[np.uint32(sets.values[position])])
+        faces[row, 0] &= ~held
+    else:
+        for position in positions:
+            place = places[sets.values[position]]
+            if place >= 0:
+                faces[row, place >> 6] &= ~bit(place)
+
+
+def bottom_faces(incidence: Incidence, bottom: int) -> Faces:
+    """One for each distinct row. Not all are minimal, which costs less than finding out which are."""
+    row_keys = sums(incidence.rows, incidence.keys)[: incidence.object_count - incidence.full_rows]
+    distinct = np.unique(row_keys, return_index=True)[1]
+    return Faces(bottom, Ragged.from_sizes(np.array([len(distinct)]), distinct), incidence.rows)
+
+
+def faces_from_context(incidence: Incidence, columns: Columns, intents: Ragged, count: int) -> Faces:
+    """The faces of the first `count` concepts, when their upper covers are not at hand."""
+    pieces = run_over("Finding faces", count, _find_witnesses, columns, intents)
+    return Faces(0, Ragged.from_pieces(pieces), incidence.rows)
+
+
+@kernel
+def _find_witnesses(
+    columns: Columns, intents: Ragged, first: int, last: int, signal: Array
+) -> tuple[Array, Array]:
+    """Takes an object that no face so far accounts for, adds its face, and repeats until none is left."""
+    widest = longest(intents, first, last)
+    # One row for each attribute of the intent, then the unexplained objects, then scratch.
+    block = np.empty((widest + 2, CHUNK_WORDS), np.int64)
+    faces = np.empty((64, words_for(widest)), np.int64)
+    sizes, witnesses, end = filled(last - first, 0), np.empty(len(faces), np.int32), 0
+    for concept in range(first, last):
+        if stopped(signal):
+            break
+        size, count = size_at(intents, concept), 0
+        words = words_for(size)
+        for chunk in range(len(columns.bits)):
+            _load_outsiders(columns, intents, concept, chunk, block)
+            for face in range(count):
+                _explain(block, size, faces, face)
+            word = 0
+            while word < CHUNK_WORDS:
+                if not block[size, word]:
+                    word += 1
+                    continue
+                if count == len(faces):
+                    faces = grown(faces.reshape(-1), faces.size).reshape(-1, faces.shape[1])
+                if end + count == len(witnesses):
+                    witnesses = grown(witnesses, end + count)
+                witnesses[end + count] = chunk * CHUNK + _nearest_outsider(block, size, word, faces, count)
+                _explain(block, size, faces, count)
+                count = keep_minimal(faces, witnesses[end:], 0, count, words)
+        sizes[concept - first] = count
+        end += count
+    return sizes, witnesses[:end]
+
+
+@helper
+def _load_outsiders(columns: Columns, intents: Ragged, concept: int, chunk: int, block: Array) -> None:
+    size = size_at(intents, concept)
+    load_everyone(columns, chunk, block, size)
+    for word in range(CHUNK_WORDS):
+        block[size + 1, word] = -1
+    for place in range(size):
+        load_column(columns, intents.values[intents.offsets[concept] + place], chunk, block, place)
+        for word in range(CHUNK_WORDS):
+            block[size + 1, word] &= block[place, word]
+    for word in range(CHUNK_WORDS):
+        block[size, word] &= ~block[size + 1, word]
+
+
+@helper
+def _explain(block: Array, size: int, faces: Array, face: int) -> None:
+    """Strikes out the objects that lack the whole face."""
+    for word in range(CHUNK_WORDS):
+        block[size + 1, word] = 0
+    place = next_member(faces, face, words_for(size), 0)
+    while place >= 0:
+        for word in range(CHUNK_WORDS):
+            block[size + 1, word] |= block[place, word]
+        place = next_member(faces, face, words_for(size), place + 1)
+    for word in range(CHUNK_WORDS):
+        block[size, word] &= block[size + 1, word]
+
+
+@helper
+def _nearest_outsider(block: Array, size: int, word: int, faces: Array, face: int) -> int:
+    """Of the unexplained objects in one word, one that lacks a minimal set; that set becomes the face."""
+    fill_below(faces, face, words_for(size), 0)
+    candidates = block[size, word]
+    for place in range(size):
+        holding = candidates & block[place, word]
+        faces[face, place >> 6] |= 0 if holding else bit(place)
+        candidates = holding if holding else candidates
+    return (word << 6) + lowest(candidates)

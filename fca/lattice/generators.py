@@ -1,0 +1,212 @@
+"""Minimal generators: the minimal sets of attributes that meet every face.
+
+The search is Murakami and Uno's MMCS. It yields finished sets only, so it can stop at any time.
+With the faces {d} and {c, g}, the generators are {c, d} and {d, g}.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import filled, grown, size_at
+from ..kernels.bits import (
+    bit,
+    copy_set,
+    fill_below,
+    list_members,
+    lowest,
+    meets,
+    next_member,
+    sort_sets,
+    words_for,
+)
+from ..kernels.jit import calls_over, helper, kernel, routine, run_kernels, stopped
+from ..ragged import Array, Ragged, spread
+from .faces import Faces, load_face, place_intent
+
+GENERATOR_CAP = 1000
+_WINDOW_BITS = 1 << 26
+
+
+class Generators(NamedTuple):
+    """Concept c has the `sets` numbered starts[c]..starts[c + 1], shortest first."""
+
+    starts: Array
+    sets: Ragged
+    complete: Array
+
+    def take(self, concepts: Array) -> "Generators":
+        starts, chosen = spread(self.starts, concepts)
+        return Generators(starts, self.sets.take(chosen), self.complete[concepts])
+
+
+class _Scratch(NamedTuple):
+    """`hits` holds, for each attribute, the faces that it meets. The rest have a row for each depth.
+
+    `chosen` is the set so far, `allowed` what may still join it, and `untried` what is left of the face
+    being met. `unmet` and `met_once` are sets of faces.
+    """
+
+    faces: Array
+    found: Array
+    hits: Array
+    picks: Array
+    chosen: Array
+    allowed: Array
+    untried: Array
+    unmet: Array
+    met_once: Array
+
+
+def minimal_generators(intents: Ragged, attribute_count: int, parts: list[Faces]) -> Generators:
+    # The last part is the bottom, the longest single piece, so it starts first.
+    calls = [
+        call
+        for part in reversed(parts)
+        for call in reversed(calls_over(part.above.length, _generate, intents, attribute_count, part))
+    ]
+    pieces = run_kernels("Finding generators", calls)[::-1]
+    counts, complete, sizes, values = map(np.concatenate, zip(*pieces, strict=True))
+    return Generators(np.cumsum(np.concatenate([[0], counts])), Ragged.from_sizes(sizes, values), complete)
+
+
+@routine
+def _scratch_for(width: int, face_count: int, cap: int) -> _Scratch:
+    words, face_words, depths = words_for(width), words_for(face_count), min(width, face_count) + 1
+    return _Scratch(
+        np.empty((face_count + 1, words), np.int64),
+        np.empty((cap + 2, words), np.int64),
+        np.empty((width, face_words), np.int64),
+        np.empty(depths, np.int64),
+        np.empty((depths, words), np.int64),
+        np.empty((depths, words), np.int64),
+        np.empty((depths, words), np.int64),
+        np.empty((depths, face_words), np.int64),
+        np.empty((depths, face_words), np.int64),
+    )
+
+
+@kernel
+def _generate(
+    intents: Ragged, attribute_count: int, part: Faces, first: int, last: int, signal: Array
+) -> tuple[Array, Array, Array, Array]:
+    counts, complete = filled(last - first, 0), np.zeros(last - first, np.bool_)
+    sizes, values = np.empty(4 * (last - first), np.int32), np.empty(16 * (last - first), np.int32)
+    places = filled(attribute_count, -1)
+    scratch = _scratch_for(64, 64, GENERATOR_CAP)
+    total = end = 0
+    for index in range(first, last):
+        concept, face_count = part.first + index, size_at(part.above, index)
+        size = size_at(intents, concept)
+        cap = max(size, GENERATOR_CAP)
+        # A huge intent usually reaches the cap within its first attributes, in a fraction of the memory.
+        width = min(size, max(1024, _WINDOW_BITS // max(face_count, 1)))
+        while True:
+            if width > len(scratch.hits) or face_count >= len(scratch.faces) or cap + 2 > len(scratch.found):
+                scratch = _scratch_for(max(width, 64), max(face_count, 64), cap)
+            _load(scratch, places, intents, part, index, width)
+            count = _transversals(scratch, width, face_count, cap + 1, signal)
+            if count > cap or width == size or stopped(signal):
+                break
+            width = min(size, 2 * width)
+        if stopped(signal):
+            break
+        complete[index - first] = count <= cap
+        count = counts[index - first] = min(count, cap)
+        if total + count > len(sizes):
+            sizes = grown(sizes, total + count)
+        if end + count * min(width, face_count) > len(values):
+            values = grown(values, end + count * min(width, face_count))
+        end = _write(scratch.found, count, width, intents, concept, sizes[total:], values, end)
+        total += count
+    return counts, complete, sizes[:total], values[:end]
+
+
+@helper
+def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index: int, width: int) -> None:
+    """Sorted faces make the search quick, and a capped list the same however the faces were found."""
+    face_count, words = size_at(part.above, index), words_for(width)
+    place_intent(places, intents, part.first + index, width)
+    for face in range(face_count):
+        load_face(scratch.faces, face, places, width, part.sets, part.above.values[part.above.offsets[index] + face])
+    place_intent(places, intents, part.first + index, 0)
+    sort_sets(scratch.faces, 0, face_count, words)
+    for place in range(width):
+        fill_below(scratch.hits, place, words_for(face_count), 0)
+    for face in range(face_count):
+        for word in range(words):
+            rest = scratch.faces[face, word]
+            while rest:
+                scratch.hits[(word << 6) + lowest(rest), face >> 6] |= bit(face)
+                rest &= rest - 1
+
+
+@helper
+def _transversals(scratch: _Scratch, width: int, face_count: int, limit: int, signal: Array) -> int:
+    """Writes up to `limit` generators to `found`, and returns their number."""
+    words, face_words = words_for(width), words_for(face_count)
+    if not face_count:
+        fill_below(scratch.found, 0, words, 0)
+        return 1
+    fill_below(scratch.chosen, 0, words, 0)
+    fill_below(scratch.allowed, 0, words, width)
+    fill_below(scratch.unmet, 0, face_words, face_count)
+    fill_below(scratch.met_once, 0, face_words, 0)
+    _open_face(scratch, 0, 0, words)
+    depth = count = 0
+    while depth >= 0 and count < limit and not stopped(signal):
+        pick = next_member(scratch.untried, depth, words, 0)
+        if pick < 0:
+            depth -= 1
+            continue
+        scratch.untried[depth, pick >> 6] ^= bit(pick)
+        scratch.allowed[depth, pick >> 6] |= bit(pick)
+        if not _stays_minimal(scratch, depth, pick, face_words):
+            continue
+        copy_set(scratch.chosen, depth, scratch.chosen, depth + 1, words)
+        scratch.chosen[depth + 1, pick >> 6] |= bit(pick)
+        face = next_member(scratch.unmet, depth + 1, face_words, 0)
+        if face < 0:
+            copy_set(scratch.chosen, depth + 1, scratch.found, count, words)
+            count += 1
+        else:
+            copy_set(scratch.allowed, depth, scratch.allowed, depth + 1, words)
+            depth += 1
+            _open_face(scratch, depth, face, words)
+    return count
+
+
+@helper
+def _open_face(scratch: _Scratch, depth: int, face: int, words: int) -> None:
+    """The face's attributes are allowed again only once tried, so no set is reached twice."""
+    for word in range(words):
+        scratch.untried[depth, word] = scratch.allowed[depth, word] & scratch.faces[face, word]
+        scratch.allowed[depth, word] &= ~scratch.faces[face, word]
+
+
+@helper
+def _stays_minimal(scratch: _Scratch, depth: int, pick: int, face_words: int) -> bool:
+    """Adds an attribute. Each earlier one must still be alone in meeting some face."""
+    shared = 0
+    for word in range(face_words):
+        hit, unmet, once = scratch.hits[pick, word], scratch.unmet[depth, word], scratch.met_once[depth, word]
+        shared |= once & hit
+        scratch.unmet[depth + 1, word] = unmet & ~hit
+        scratch.met_once[depth + 1, word] = once & ~hit | unmet & hit
+    scratch.picks[depth] = pick
+    earlier = depth - 1 if shared else -1
+    while earlier >= 0 and meets(scratch.hits, scratch.picks[earlier], scratch.met_once, depth + 1, face_words):
+        earlier -= 1
+    return earlier < 0
+
+
+@helper
+def _write(
+    found: Array, count: int, width: int, intents: Ragged, concept: int, sizes: Array, values: Array, end: int
+) -> int:
+    sort_sets(found, 0, count, words_for(width))
+    for row in range(count):
+        start = end
+        end = list_members(found, row, words_for(width), intents.values[intents.offsets[concept] :], values, end)
+        sizes[row] = end - start
+    return end

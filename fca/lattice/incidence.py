@@ -1,0 +1,70 @@
+"""A context renumbered for the kernels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..context import Context
+from ..kernels.arrays import transposed
+from ..kernels.bits import bit
+from ..kernels.jit import kernel
+from ..ragged import Array, Ragged
+
+
+class Incidence(NamedTuple):
+    """Attributes go by *rank*, rarest first, and objects stand in an order that keeps like rows together.
+
+    Attributes that every object has come last, and so do the `full_rows` objects that have every attribute.
+    """
+
+    rows: Ragged
+    columns: Ragged
+    attribute_at: Array
+    object_at: Array
+    keys: Array
+    full_rows: int
+
+    @property
+    def object_count(self) -> int:
+        return self.rows.length
+
+    @property
+    def attribute_count(self) -> int:
+        return self.columns.length
+
+    def shared_by_all(self) -> Array:
+        """The top's intent."""
+        return np.flatnonzero(self.columns.sizes() == self.object_count).astype(np.int32)
+
+
+def incidence_of(context: Context, priority: Array | None = None) -> Incidence:
+    """With `priority`, attributes of lower number come first, whatever their frequency."""
+    object_count, attribute_count = context.shape
+    counts = np.bincount(context.rows.values, minlength=attribute_count)
+    criteria = [counts] if priority is None else [counts, priority, counts == object_count]
+    attribute_at = np.lexsort(criteria).astype(np.int32)
+    ranked = Ragged(context.rows.offsets, inverse(attribute_at)[context.rows.values])
+    full = ranked.sizes() == attribute_count
+    object_at = np.lexsort([*_last_attributes(ranked, attribute_count), full]).astype(np.int32)
+    columns = transposed(ranked.take(object_at), attribute_count)
+    rows = transposed(columns, object_count)
+    keys = context.attribute_keys[attribute_at]
+    return Incidence(rows, columns, attribute_at, object_at, keys, int(full.sum()))
+
+
+def inverse(permutation: Array) -> Array:
+    places = np.empty(len(permutation), np.int32)
+    places[permutation] = np.arange(len(permutation))
+    return places
+
+
+@kernel
+def _last_attributes(rows: Ragged, attribute_count: int) -> Array:
+    """Sort keys that put rows side by side if they agree from some rank on, as far as 128 bits can tell."""
+    keys = np.zeros((2, len(rows.offsets) - 1), np.int64)
+    for row in range(keys.shape[1]):
+        for position in range(rows.offsets[row], rows.offsets[row + 1]):
+            place = rows.values[position] - attribute_count + 128
+            if place >= 0:
+                keys[place >> 6, row] |= bit(place)
+    return keys

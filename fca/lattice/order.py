@@ -1,0 +1,143 @@
+"""The order among any set of concepts: covers found from the intents alone, and levels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import filled, group, grown, longest, size_at
+from ..kernels.bits import bit, copy_set, fill_below, within, words_for
+from ..kernels.hashing import empty_table, slot_of
+from ..kernels.jit import helper, kernel, run_over, stopped
+from ..ragged import Array, Ragged
+
+
+class _Trie(NamedTuple):
+    """A prefix tree of intents. A node is the slot of its (parent, attribute) edge; the root comes after."""
+
+    edges: Array
+    concepts: Array
+
+
+def upper_covers_among(intents: Ragged, attribute_count: int) -> Ragged:
+    """For each of some ascending intents, the maximal ones that it strictly contains.
+
+    An intent with every attribute, if there is one, must come last.
+    """
+    has_bottom = intents.length > 0 and len(intents.at(intents.length - 1)) == attribute_count
+    count = intents.length - has_bottom
+    trie = _trie_of(intents, count)
+    uppers = Ragged.from_pieces(run_over("Finding covers", count, _maximal_subsets, trie, intents))
+    return with_bottom(uppers) if has_bottom else uppers
+
+
+def with_bottom(uppers: Ragged) -> Ragged:
+    """Adds a last concept, which lies under every concept that has no lower cover."""
+    minimal = np.ones(uppers.length, bool)
+    minimal[uppers.values] = False
+    values = np.concatenate([uppers.values, np.flatnonzero(minimal).astype(np.int32)])
+    return Ragged(np.append(uppers.offsets, len(values)), values)
+
+
+def cover_pairs(uppers: Ragged) -> Array:
+    return np.column_stack([uppers.owners(), uppers.values])
+
+
+def levels_of(uppers: Ragged, intents: Ragged) -> Array:
+    sizes = intents.sizes().astype(np.int32)
+    return _longest_chains(uppers, group(sizes, int(sizes.max(initial=0)) + 1).values)
+
+
+@kernel
+def _longest_chains(uppers: Ragged, top_down: Array) -> Array:
+    levels = filled(len(top_down), 0)
+    for concept in top_down:
+        level = 0
+        for position in range(uppers.offsets[concept], uppers.offsets[concept + 1]):
+            level = max(level, levels[uppers.values[position]] + 1)
+        levels[concept] = level
+    return levels
+
+
+@helper
+def _edge(node: int, attribute: int) -> int:
+    return (node + 1) << 31 | attribute
+
+
+@kernel
+def _trie_of(intents: Ragged, count: int) -> _Trie:
+    edges = empty_table(intents.offsets[count])
+    concepts = filled(len(edges) + 1, -1)
+    for concept in range(count):
+        node = len(edges)
+        for position in range(intents.offsets[concept], intents.offsets[concept + 1]):
+            edge = _edge(node, intents.values[position])
+            node = slot_of(edges, edge)
+            edges[node] = edge
+        concepts[node] = concept
+    return _Trie(edges, concepts)
+
+
+@helper
+def _has_face(faces: Array, count: int, dropped: Array, depth: int, words: int) -> bool:
+    face = 0
+    while face < count and not within(faces, face, dropped, depth, words):
+        face += 1
+    return face < count
+
+
+@kernel
+def _maximal_subsets(
+    trie: _Trie, intents: Ragged, first: int, last: int, signal: Array
+) -> tuple[Array, Array]:
+    """Walks the subsets of each intent that the trie holds, keeping an attribute before dropping it.
+
+    Supersets are then met before their subsets, so a subset is a cover unless it has dropped all that an
+    earlier cover dropped, and the walk turns back as soon as it has.
+    """
+    widest = longest(intents, first, last)
+    nodes, cursors = np.empty(widest + 1, np.int64), np.empty(widest + 1, np.int64)
+    dropped = np.empty((widest + 1, words_for(widest)), np.int64)
+    faces = np.empty((64, words_for(widest)), np.int64)
+    sizes, uppers, end = filled(last - first, 0), np.empty(64, np.int32), 0
+    for concept in range(first, last):
+        size = size_at(intents, concept)
+        words = words_for(size)
+        nodes[0], cursors[0] = len(trie.edges), 0
+        fill_below(dropped, 0, words, 0)
+        depth = count = 0
+        while depth >= 0 and not stopped(signal):
+            child = _next_child(trie, intents, concept, nodes[depth], cursors, dropped, depth)
+            if _has_face(faces, count, dropped, depth, words):
+                depth -= 1
+            elif child >= 0:
+                place = cursors[depth] - 1
+                copy_set(dropped, depth, dropped, depth + 1, words)
+                dropped[depth, place >> 6] |= bit(place)
+                depth += 1
+                nodes[depth], cursors[depth] = child, place + 1
+            else:
+                if trie.concepts[nodes[depth]] >= 0 and depth < size:
+                    if count == len(faces):
+                        faces = grown(faces.reshape(-1), faces.size).reshape(-1, faces.shape[1])
+                    if end == len(uppers):
+                        uppers = grown(uppers, end)
+                    copy_set(dropped, depth, faces, count, words)
+                    uppers[end] = trie.concepts[nodes[depth]]
+                    count, end = count + 1, end + 1
+                depth -= 1
+        sizes[concept - first] = count
+    return sizes, uppers[:end]
+
+
+@helper
+def _next_child(
+    trie: _Trie, intents: Ragged, concept: int, node: int, cursors: Array, dropped: Array, depth: int
+) -> int:
+    """Moves the cursor past the next attribute with an edge from the node, dropping those without; or -1."""
+    for place in range(cursors[depth], size_at(intents, concept)):
+        cursors[depth] = place + 1
+        slot = slot_of(trie.edges, _edge(node, intents.values[intents.offsets[concept] + place]))
+        if trie.edges[slot]:
+            return slot
+        dropped[depth, place >> 6] |= bit(place)
+    return -1

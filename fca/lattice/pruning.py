@@ -1,0 +1,98 @@
+"""Attribute-dependency clauses inside the search.
+
+The sets that satisfy the clauses are closed under union, so every set has a greatest one inside it, its
+*kernel*. The kernel of an intent plus its open attributes holds every compatible intent of the subtree.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import transposed
+from ..kernels.bits import bit, meets, within, words_for
+from ..kernels.jit import helper, routine
+from ..ragged import Array, Ragged
+from .incidence import Incidence
+
+
+class Requirements(NamedTuple):
+    """For each attribute, the clauses on whose left, and on whose right, it stands."""
+
+    on_left: Ragged
+    on_right: Ragged
+    clause_count: int
+
+
+class ClauseBits(NamedTuple):
+    """The clauses in one branch's own bits. `kernel` is scratch for one set."""
+
+    left: Array
+    right: Array
+    kernel: Array
+
+
+def requirements_of(
+    incidence: Incidence, clauses: Sequence[tuple[Sequence[int], Sequence[int]]] = ()
+) -> Requirements:
+    """From (left, right) pairs of attribute numbers."""
+    on_left, on_right = (
+        transposed(Ragged.from_lists(clause[side] for clause in clauses), incidence.attribute_count)
+        for side in (0, 1)
+    )
+    return Requirements(on_left.take(incidence.attribute_at), on_right.take(incidence.attribute_at), len(clauses))
+
+
+@routine
+def _side_bits(sides: Ragged, clause_count: int, attributes: Array) -> Array:
+    sets = np.zeros((clause_count, words_for(len(attributes))), np.int64)
+    for local in range(len(attributes)):
+        for position in range(sides.offsets[attributes[local]], sides.offsets[attributes[local] + 1]):
+            sets[sides.values[position], local >> 6] |= bit(local)
+    return sets
+
+
+@routine
+def clause_bits(requirements: Requirements, attributes: Array) -> ClauseBits:
+    return ClauseBits(
+        _side_bits(requirements.on_left, requirements.clause_count, attributes),
+        _side_bits(requirements.on_right, requirements.clause_count, attributes),
+        np.empty((1, words_for(len(attributes))), np.int64),
+    )
+
+
+@helper
+def _violates(clauses: ClauseBits, clause: int, sets: Array, row: int) -> bool:
+    words = sets.shape[1]
+    return not meets(clauses.right, clause, sets, row, words) and meets(clauses.left, clause, sets, row, words)
+
+
+@helper
+def compatible(clauses: ClauseBits, intents: Array, depth: int) -> bool:
+    clause = 0
+    while clause < len(clauses.left) and not _violates(clauses, clause, intents, depth):
+        clause += 1
+    return clause == len(clauses.left)
+
+
+@helper
+def narrow_to_kernel(clauses: ClauseBits, intents: Array, open_sets: Array, depth: int) -> bool:
+    """Closes the attributes that no compatible intent below has. False if there is no such intent at all."""
+    if not len(clauses.left):
+        return True
+    kernel, words = clauses.kernel, intents.shape[1]
+    for word in range(words):
+        kernel[0, word] = intents[depth, word] | open_sets[depth, word]
+    shrinking = True
+    while shrinking:
+        shrinking = False
+        for clause in range(len(clauses.left)):
+            if _violates(clauses, clause, kernel, 0):
+                for word in range(words):
+                    kernel[0, word] &= ~clauses.left[clause, word]
+                if not within(intents, depth, kernel, 0, words):
+                    return False
+                shrinking = True
+    for word in range(words):
+        open_sets[depth, word] &= kernel[0, word]
+    return True

@@ -1,0 +1,233 @@
+"""Finds the concepts between top and bottom, by Kuznetsov's Close-by-One.
+
+A child adds one attribute to its parent and closes the set. It is kept only if the closure brings in no
+earlier attribute (an *intruder*), so each concept is met once. The concepts whose first attribute is m
+form *branch* m, and branches are searched independently.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import filled, grown, size_at
+from ..kernels.bits import below, bit, fill_below, list_members, next_member
+from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
+from ..pool import spans
+from ..ragged import Array
+from .branch import Table, common, intruder, load_branch, merge_chosen, new_tallies, select, with_room
+from .incidence import Incidence
+from .pruning import Requirements, clause_bits, compatible, narrow_to_kernel
+
+FOUND, VISITED, CELLS = range(3)
+TRAIL_WIDTH = 3
+_VISITS_BETWEEN_REPORTS = 256
+
+
+class Budget(NamedTuple):
+    """Past `concepts` or `visits` the search gives up. Past `cells` it goes on counting, but stores nothing."""
+
+    concepts: int
+    visits: int
+    cells: int
+
+
+class Found(NamedTuple):
+    """Concepts in depth-first order, and the `trail` of every attempt to add an attribute.
+
+    An attempt is three numbers: the parent's depth, the attribute, and the intruder or -1.
+    `branch_sizes` and `trail_sizes` count the concepts and the trail's numbers of each branch.
+    """
+
+    supports: Array
+    intent_sizes: Array
+    intent_values: Array
+    trail: Array
+    branch_sizes: Array
+    trail_sizes: Array
+
+
+class _Job(NamedTuple):
+    incidence: Incidence
+    requirements: Requirements
+    min_weight: int
+    longest_row: int
+    budget: Budget
+    totals: Array
+
+
+class _Path(NamedTuple):
+    """For each depth: the intent, the attributes still open, the next to try, and where its rows end."""
+
+    intents: Array
+    open_sets: Array
+    cursors: Array
+    row_ends: Array
+
+
+def search(
+    incidence: Incidence, min_support: int, requirements: Requirements, budget: Budget
+) -> tuple[Found | None, Array]:
+    """The concepts, unless the budget ran out; and the totals FOUND, VISITED and CELLS."""
+    totals = np.zeros(3, np.int64)
+    min_weight = max(1, min_support - incidence.full_rows)
+    longest_row = int(incidence.rows.sizes().max(initial=0))
+    job = _Job(incidence, requirements, min_weight, longest_row, budget, totals)
+    calls = [partial(_search_branches, job, *span) for span in branch_spans(incidence)]
+    pieces = run_kernels("Finding concepts", calls, lambda: f"{totals[FOUND]:,} so far")
+    if np.any(totals > budget):
+        return None, totals
+    return Found(*map(np.concatenate, zip(*pieces, strict=True))), totals
+
+
+def branch_spans(incidence: Incidence) -> list[tuple[int, int]]:
+    """Pieces of work. Threads would only slow a tiny context down."""
+    tiny = min(incidence.object_count, incidence.attribute_count) < 16 and len(incidence.rows.values) < 4096
+    return [(0, incidence.attribute_count)] if tiny else spans(incidence.attribute_count, 1)
+
+
+@kernel
+def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
+    incidence = job.incidence
+    tallies = new_tallies(len(incidence.keys))
+    out = Found(
+        filled(64, 0), filled(64, 0), filled(64, 0), filled(64, 0), filled(last - first, 0), filled(last - first, 0)
+    )
+    ends = np.zeros(3, np.int64)
+    for branch in range(first, last):
+        holders = size_at(incidence.columns, branch)
+        if holders - incidence.full_rows < job.min_weight or holders == len(incidence.object_at):
+            continue
+        if stopped(signal):
+            break
+        concepts, trail = ends[0], ends[2]
+        table, rows, attributes, root = load_branch(incidence, branch, job.min_weight, tallies)
+        out = _descend(job, table, rows, attributes, root, out, ends, signal)
+        out.branch_sizes[branch - first] = ends[0] - concepts
+        out.trail_sizes[branch - first] = ends[2] - trail
+    return Found(
+        out.supports[: ends[0]],
+        out.intent_sizes[: ends[0]],
+        out.intent_values[: ends[1]],
+        out.trail[: ends[2]],
+        out.branch_sizes,
+        out.trail_sizes,
+    )
+
+
+@routine
+def _descend(
+    job: _Job, table: Table, rows: int, attributes: Array, root: int, out: Found, ends: Array, signal: Array
+) -> Found:
+    """Searches one branch. `ends` counts the concepts, intent values and trail numbers in `out`."""
+    words, depths = len(table.bits), min(rows, job.longest_row) + 2
+    clauses = clause_bits(job.requirements, attributes)
+    path = _Path(
+        np.empty((depths, words), np.int64),
+        np.empty((depths, words), np.int64),
+        np.empty(depths, np.int64),
+        np.empty(depths + 1, np.int64),
+    )
+    fill_below(path.intents, 0, words, 0)
+    fill_below(path.open_sets, 0, words, len(attributes))
+    path.cursors[0], path.row_ends[0], path.row_ends[1] = root, 0, rows
+    unreported = np.zeros(3, np.int64)
+    storing = _report(job, unreported, signal)
+    depth = 0
+    while depth >= 0 and not stopped(signal):
+        attribute = next_member(path.open_sets, depth, words, path.cursors[depth])
+        if attribute < 0 or (depth == 0 and attribute != root):
+            depth -= 1
+            continue
+        path.cursors[depth] = attribute + 1
+        if path.row_ends[depth + 1] + rows > table.bits.shape[1]:
+            table = with_room(table, path.row_ends[depth + 1])
+        if ends[0] == len(out.supports) or ends[1] + len(attributes) > len(out.intent_values):
+            out = _more_room(out, ends, len(attributes))
+        if ends[2] + TRAIL_WIDTH > len(out.trail):
+            out = _more_room(out, ends, len(attributes))
+
+        count, weight = select(table, path.row_ends[depth], path.row_ends[depth + 1], attribute)
+        earlier = intruder(table, count, path.intents, depth, attribute)
+        if not job.requirements.clause_count and (depth or earlier < 0):
+            unreported[CELLS] += TRAIL_WIDTH
+            if storing:
+                out.trail[ends[2]] = depth
+                out.trail[ends[2] + 1] = attributes[attribute]
+                out.trail[ends[2] + 2] = attributes[earlier] if earlier >= 0 else -1
+                ends[2] += TRAIL_WIDTH
+        if earlier >= 0:
+            continue
+
+        unreported[VISITED] += 1
+        if unreported[VISITED] == _VISITS_BETWEEN_REPORTS:
+            storing = _report(job, unreported, signal)
+        _close(table, count, path, depth, attribute)
+        if not narrow_to_kernel(clauses, path.intents, path.open_sets, depth + 1):
+            continue
+        depth += 1
+        _prepare_children(table, count, path, depth, root, job.min_weight)
+        if not narrow_to_kernel(clauses, path.intents, path.open_sets, depth):
+            depth -= 1
+        elif compatible(clauses, path.intents, depth):
+            size = list_members(path.intents, depth, words, attributes, out.intent_values, ends[1]) - ends[1]
+            unreported[FOUND] += 1
+            unreported[CELLS] += size
+            if storing:
+                out.supports[ends[0]] = weight + job.incidence.full_rows
+                out.intent_sizes[ends[0]] = size
+                ends[0] += 1
+                ends[1] += size
+    _report(job, unreported, signal)
+    return out
+
+
+@helper
+def _close(table: Table, count: int, path: _Path, depth: int, attribute: int) -> None:
+    """Sets up the child whose rows are the chosen ones."""
+    for word in range(len(table.bits)):
+        later = ~below(attribute, word)
+        parent = path.intents[depth, word]
+        intent = path.intents[depth + 1, word] = parent | common(table, count, word, later & ~parent)
+        path.open_sets[depth + 1, word] = path.open_sets[depth, word] & later & ~intent
+    path.cursors[depth + 1] = attribute + 1
+
+
+@helper
+def _prepare_children(table: Table, count: int, path: _Path, depth: int, root: int, min_weight: int) -> None:
+    """Merges the rows, and closes for good each attribute that is too rare or leads out of the branch."""
+    words = len(table.bits)
+    attribute = next_member(path.open_sets, depth, words, path.cursors[depth])
+    start = end = path.row_ends[depth]
+    if attribute >= 0:
+        end = merge_chosen(table, count, path.open_sets, depth, start)
+    path.row_ends[depth + 1] = end
+    while attribute >= 0:
+        count, weight = select(table, start, end, attribute)
+        if weight < min_weight or intruder(table, count, path.intents, depth, root) >= 0:
+            path.open_sets[depth, attribute >> 6] ^= bit(attribute)
+        attribute = next_member(path.open_sets, depth, words, attribute + 1)
+
+
+@helper
+def _report(job: _Job, unreported: Array, signal: Array) -> bool:
+    """Adds to the totals, and stops every thread if they are over budget. False once storing must end."""
+    found = add_shared(job.totals, FOUND, unreported[FOUND])
+    visited = add_shared(job.totals, VISITED, unreported[VISITED])
+    cells = add_shared(job.totals, CELLS, unreported[CELLS])
+    unreported[FOUND] = unreported[VISITED] = unreported[CELLS] = 0
+    if found > job.budget.concepts or visited > job.budget.visits:
+        signal[0] = 1
+    return cells <= job.budget.cells
+
+
+@routine
+def _more_room(out: Found, ends: Array, intent_size: int) -> Found:
+    return Found(
+        grown(out.supports[: ends[0]], ends[0] + 1),
+        grown(out.intent_sizes[: ends[0]], ends[0] + 1),
+        grown(out.intent_values[: ends[1]], ends[1] + intent_size),
+        grown(out.trail[: ends[2]], ends[2] + TRAIL_WIDTH),
+        out.branch_sizes,
+        out.trail_sizes,
+    )

@@ -1,0 +1,300 @@
+"""Steps and covers of a full lattice or an iceberg, from the search tree alone.
+
+Write c·m for the concept of c's intent plus attribute m. A *step* leads from c to c·m when m is the first
+attribute that c·m adds. Every cover is a step, and stability takes one pass over the steps.
+
+No object is looked at: if c = p·j, then c·m = (p·m)·j, and in depth-first order p·m is finished before c.
+So each concept's table of products follows from its parent's by look-ups. A step's *anchor* is the tree
+node that first added its attribute; the step's target lies in the anchor's subtree. All steps into one
+branch therefore need that branch's tables only, and branches run in parallel.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import filled, first_at_least, group, grown, longest, size_at
+from ..kernels.bits import keep_minimal, words_for
+from ..kernels.jit import helper, kernel, routine, run_kernels, stopped
+from ..ragged import Array, Ragged
+from .faces import load_face, place_intent
+from .incidence import Incidence
+from .search import TRAIL_WIDTH, Found, branch_spans
+
+_NO_ANCHOR = np.iinfo(np.int32).max
+
+
+class Steps(NamedTuple):
+    """A run of steps. Runs in order give each concept its steps by ascending attribute."""
+
+    sources: Array
+    targets: Array
+
+
+class Tree(NamedTuple):
+    """The search tree. The top is concept 0, and branch m holds the concepts starts[m]..starts[m + 1]."""
+
+    trail: Ragged
+    starts: Array
+
+
+class _Nodes(NamedTuple):
+    """For each concept: its depth, the attribute that made it, and the concept after its subtree."""
+
+    depths: Array
+    attributes: Array
+    ends: Array
+
+
+class _Tables(NamedTuple):
+    """The products of the finished concepts of one branch: ascending attributes, and where they lead."""
+
+    spans: Array
+    attributes: Array
+    targets: Array
+    first: int
+
+
+def tree_of(found: Found) -> Tree:
+    starts = np.cumsum(np.concatenate([[1], found.branch_sizes]), dtype=np.int64)
+    return Tree(Ragged.from_sizes(found.trail_sizes, found.trail), starts)
+
+
+def link(incidence: Incidence, tree: Tree, intents: Ragged) -> tuple[list[Steps], Ragged]:
+    """The steps, and the upper covers of each concept of the tree."""
+    nodes = _nodes_of(tree)
+    calls = [partial(_link_branches, tree, nodes, intents, *span) for span in branch_spans(incidence)]
+    pieces = run_kernels("Linking concepts", calls)
+    top = (np.zeros(1, np.int32), np.zeros(0, np.int32))
+    return [piece[0] for piece in pieces], Ragged.from_pieces([top, *(piece[1:] for piece in pieces)])
+
+
+@kernel
+def _nodes_of(tree: Tree) -> _Nodes:
+    count, trail = tree.starts[-1], tree.trail.values
+    nodes = _Nodes(filled(count, 0), filled(count, 0), filled(count, count))
+    path = np.empty(len(tree.starts), np.int32)
+    concept = deepest = 0
+    for attempt in range(0, len(trail), TRAIL_WIDTH):
+        if trail[attempt + 2] < 0:
+            concept += 1
+            for depth in range(trail[attempt], deepest):
+                nodes.ends[path[depth]] = concept
+            deepest = nodes.depths[concept] = trail[attempt] + 1
+            nodes.attributes[concept] = trail[attempt + 1]
+            path[deepest - 1] = concept
+    return nodes
+
+
+@kernel
+def _link_branches(
+    tree: Tree, nodes: _Nodes, intents: Ragged, first: int, last: int, signal: Array
+) -> tuple[Steps, Array, Array]:
+    """Steps are gathered as (source, target, anchor) triples, with anchors counted from the piece's start."""
+    base, count = tree.starts[first], tree.starts[last] - tree.starts[first]
+    triples, end = np.empty(48 * count + 3, np.int32), 0
+    for branch in range(first, last):
+        if tree.starts[branch] < tree.starts[branch + 1] and not stopped(signal):
+            tables, triples, end = _steps_inside(tree, intents, branch, triples, end, signal)
+            if not stopped(signal):
+                triples, end = _steps_from_outside(tree, nodes, tables, branch, triples, end)
+    keys = np.empty(end // 3, np.int32)
+    for step in range(len(keys)):
+        keys[step] = triples[3 * step + 2] - base
+    by_anchor = group(keys, count).values
+    steps = Steps(np.empty(len(keys), np.int32), np.empty(len(keys), np.int32))
+    anchors = np.empty(len(keys), np.int32)
+    for step in range(len(keys)):
+        triple = 3 * by_anchor[step]
+        steps.sources[step], steps.targets[step] = triples[triple], triples[triple + 1]
+        anchors[step], keys[step] = triples[triple + 2], triples[triple + 1] - base
+    sizes, uppers = _covers(steps, anchors, group(keys, count), intents, base, len(tree.starts), signal)
+    return steps, sizes, uppers
+
+
+@helper
+def _product(tables: _Tables, concept: int, attribute: int) -> int:
+    """concept·attribute, or -1 if that is too rare or in another branch."""
+    end = tables.spans[concept - tables.first, 1]
+    index = first_at_least(tables.attributes, tables.spans[concept - tables.first, 0], end, attribute)
+    return int(tables.targets[index]) if index < end and tables.attributes[index] == attribute else -1
+
+
+@helper
+def _append(triples: Array, end: int, first: int, second: int, third: int) -> int:
+    place = np.uint64(end)
+    triples[place], triples[place + np.uint64(1)], triples[place + np.uint64(2)] = first, second, third
+    return end + 3
+
+
+@routine
+def _steps_inside(
+    tree: Tree, intents: Ragged, branch: int, triples: Array, end: int, signal: Array
+) -> tuple[_Tables, Array, int]:
+    """Replays a branch's trail. `pending` stacks the open concepts' (attribute, product, anchor) triples."""
+    first, count = tree.starts[branch], tree.starts[branch + 1] - tree.starts[branch]
+    trail, attempt, stop = tree.trail.values, tree.trail.offsets[branch], tree.trail.offsets[branch + 1]
+    spans = np.empty((count, 2), np.int64)
+    tables = _Tables(spans, np.empty(24 * count, np.int32), np.empty(24 * count, np.int32), first)
+    widest = longest(intents, first, first + count)
+    path, floors = np.empty(widest + 2, np.int32), np.zeros(widest + 2, np.int64)
+    pending = np.empty(256, np.int32)
+    depth = top = used = 0
+    concept = first - 1
+    while (attempt < stop or depth) and not stopped(signal):
+        floor = floors[depth]
+        if attempt == stop or trail[attempt] < depth:
+            if used + top - floor + widest > len(tables.attributes):
+                room = used + top - floor + widest
+                tables = _Tables(spans, grown(tables.attributes, room), grown(tables.targets, room), first)
+            if end + top - floor > len(triples):
+                triples = grown(triples, end + top - floor)
+            used = _finish(tables, used, path[depth], intents, pending, floor, top)
+            end = _emit(path[depth], pending, floor, top, triples, end)
+            depth, top = depth - 1, floor
+            continue
+        attribute, earlier = trail[attempt + 1], trail[attempt + 2]
+        attempt += TRAIL_WIDTH
+        if 2 * top + 3 > len(pending):
+            pending = grown(pending, 2 * top + 3)
+        if earlier >= 0:
+            while pending[floor] != earlier:
+                floor += 3
+            top = _append(pending, top, attribute, _product(tables, pending[floor + 1], attribute), _NO_ANCHOR)
+        else:
+            concept += 1
+            depth += 1
+            path[depth], floors[depth] = concept, _append(pending, top, attribute, concept, concept)
+            top = _inherit(tables, pending, floor, top, attribute)
+    return tables, triples, end
+
+
+@helper
+def _inherit(tables: _Tables, pending: Array, floor: int, stop: int, attribute: int) -> int:
+    """Starts a child's products from those of its parent in floor..stop, and returns the stack's new top."""
+    top = stop + 3
+    for entry in range(floor, stop, 3):
+        product = _product(tables, pending[entry + 1], attribute)
+        _append(pending, top, pending[entry], product, pending[entry + 2])
+        top += 3 * (product >= 0)
+    return top
+
+
+@helper
+def _finish(tables: _Tables, used: int, concept: int, intents: Ragged, pending: Array, entry: int, top: int) -> int:
+    """Files a concept's products. An attribute of its own intent leads back to itself."""
+    tables.spans[concept - tables.first, 0] = used
+    own, own_end = intents.offsets[concept], intents.offsets[concept + 1]
+    while entry < top or own < own_end:
+        outer = pending[entry] if entry < top else _NO_ANCHOR
+        inner = intents.values[own] if own < own_end else _NO_ANCHOR
+        leaves = outer < inner
+        tables.attributes[used] = min(outer, inner)
+        tables.targets[used] = pending[min(entry, top - 3) + 1] if leaves else concept
+        entry += 3 * leaves
+        own += not leaves
+        used += 1
+    tables.spans[concept - tables.first, 1] = used
+    return used
+
+
+@helper
+def _emit(concept: int, pending: Array, floor: int, top: int, triples: Array, end: int) -> int:
+    """A product that comes before its anchor has gained an earlier attribute, and so is no step."""
+    for entry in range(floor, top, 3):
+        _append(triples, end, concept, pending[entry + 1], pending[entry + 2])
+        end += 3 * (pending[entry + 1] >= pending[entry + 2])
+    return end
+
+
+@routine
+def _steps_from_outside(
+    tree: Tree, nodes: _Nodes, tables: _Tables, branch: int, triples: Array, end: int
+) -> tuple[Array, int]:
+    """The steps that add the branch's own attribute, from the top and from later branches."""
+    root = tables.first
+    images = np.empty(tables.spans[0, 1] - tables.spans[0, 0] + 1, np.int32)
+    images[0] = root
+    if end + 3 > len(triples):
+        triples = grown(triples, end + 3)
+    end = _append(triples, end, 0, root, root)
+    for entry in range(tables.spans[0, 0], tables.spans[0, 1]):
+        other = tables.attributes[entry]
+        concept = tree.starts[other]
+        while other != branch and concept < tree.starts[other + 1]:
+            if end + 3 > len(triples):
+                triples = grown(triples, end + 3)
+            concept, end = _map_subtree(nodes, tables, images, concept, tree.starts[other + 1], triples, end)
+    return triples, end
+
+
+@helper
+def _map_subtree(
+    nodes: _Nodes, tables: _Tables, images: Array, concept: int, stop: int, triples: Array, end: int
+) -> tuple[int, int]:
+    """Goes on until `stop`, or until `triples` is full."""
+    while concept < stop and end + 3 <= len(triples):
+        depth = nodes.depths[concept]
+        image = _product(tables, images[depth - 1], nodes.attributes[concept])
+        if image < 0:
+            concept = nodes.ends[concept]
+        else:
+            images[depth] = image
+            end = _append(triples, end, concept, image, tables.first)
+            concept += 1
+    return concept, end
+
+
+@routine
+def _covers(
+    steps: Steps, anchors: Array, into: Ragged, intents: Ragged, base: int, attribute_count: int, signal: Array
+) -> tuple[Array, Array]:
+    """Among the steps into a concept that share an anchor, the covers are those with minimal faces."""
+    count = len(into.offsets) - 1
+    sizes, uppers = filled(count, 0), np.empty(len(anchors), np.int32)
+    places = filled(attribute_count, -1)
+    faces = np.empty((64, 1), np.int64)
+    end = 0
+    for index in range(count):
+        if stopped(signal):
+            break
+        size = size_at(intents, base + index)
+        if size_at(into, index) > len(faces) or words_for(size) > faces.shape[1]:
+            faces = np.empty((size_at(into, index) + 64, words_for(size)), np.int64)
+        place_intent(places, intents, base + index, size)
+        start = end
+        end = _minimal_sources(steps, anchors, into, index, intents, places, size, faces, uppers, end)
+        place_intent(places, intents, base + index, 0)
+        sizes[index] = end - start
+    return sizes, uppers[:end]
+
+
+@helper
+def _minimal_sources(
+    steps: Steps,
+    anchors: Array,
+    into: Ragged,
+    index: int,
+    intents: Ragged,
+    places: Array,
+    size: int,
+    faces: Array,
+    uppers: Array,
+    end: int,
+) -> int:
+    position, stop = into.offsets[index], into.offsets[index + 1]
+    while position < stop:
+        rivals = position + 1
+        while rivals < stop and anchors[into.values[rivals]] == anchors[into.values[position]]:
+            rivals += 1
+        kept = 0
+        # Backwards, large intents tend to come first, and few faces are kept only to be dropped.
+        for rival in range(rivals - 1, position - 1, -1):
+            source = uppers[end + kept] = steps.sources[into.values[rival]]
+            if rivals - position > 1:
+                load_face(faces, kept, places, size, intents, source)
+            kept = keep_minimal(faces, uppers[end:], 0, kept, words_for(size))
+        end += kept
+        position = rivals
+    return end

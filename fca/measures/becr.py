@@ -1,0 +1,202 @@
+"""The Base-Equivalent Conceptual Relevance index; docs/measures.md has the definition.
+
+Let X be m's equals and the attributes of B that strictly imply m. An object that lacks m lacks all of X, so
+m is outside the closure of B ∖ X exactly when B ∖ X is itself an intent. That is one look-up by key.
+The default reading leaves m's equals out of X, and so an attribute that has an equal is never base.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..kernels.arrays import filled, grown, holds, longest, size_at
+from ..kernels.hashing import slot_of, table_of
+from ..kernels.jit import helper, kernel, run_over, stopped
+from ..lattice.columns import CHUNK_WORDS, Columns, load_column, load_extent
+from ..lattice.faces import Faces, place_intent
+from ..lattice.generators import Generators
+from ..lattice.incidence import Incidence
+from ..ragged import Array, Ragged
+
+
+class _Implications(NamedTuple):
+    """Equal columns form a class, led by its first attribute. All else is given for leaders only.
+
+    `implied` lists the leaders of the strictly larger columns. Columns that are all true have size 0.
+    """
+
+    leaders: Array
+    class_sizes: Array
+    class_keys: Array
+    implied: Ragged
+
+
+def becr(
+    incidence: Incidence,
+    intents: Ragged,
+    supports: Array,
+    generators: Generators,
+    known_keys: Array,
+    columns: Columns | None,
+) -> dict[str, Array]:
+    """`known_keys` are keys of intents: of all, or else, with `columns`, at least of the upper covers."""
+    arguments = (incidence, _implications_of(incidence), intents, supports, table_of(known_keys), columns)
+    base, literal, equivalent = np.concatenate(run_over("BECR", intents.length, _count_attributes, *arguments)).T
+    sizes, counts = intents.sizes(), np.diff(generators.starts)
+    shortest = generators.sets.sizes()[generators.starts[:-1]]
+    beta = np.where(counts > 1, np.minimum(counts, sizes), shortest < sizes)
+    alpha = np.where(base > 0, base, equivalent)
+    # One division of integers, so that equal scores are equal doubles.
+    sizes = np.maximum(sizes, 1)
+    return {
+        "becr": (alpha + beta) / (2 * sizes),
+        "becr_alpha": alpha / sizes,
+        "becr_beta": beta / sizes,
+        "becr_literal": (np.where(literal > 0, literal, equivalent) + beta) / (2 * sizes),
+    }
+
+
+def _implications_of(incidence: Incidence) -> _Implications:
+    count = incidence.attribute_count
+    sizes = incidence.columns.sizes()
+    leaders = np.concatenate(run_over("Comparing attributes", count, _leaders, incidence))
+    class_sizes = np.where(sizes < incidence.object_count, np.bincount(leaders, minlength=count), 0)
+    class_keys = np.zeros(count, np.int64)
+    np.add.at(class_keys, leaders, incidence.keys)
+    pieces = run_over("Comparing attributes", count, _implied, incidence, class_sizes)
+    return _Implications(leaders, class_sizes, class_keys, Ragged.from_pieces(pieces))
+
+
+@helper
+def _implies(incidence: Incidence, attribute: int, other: int) -> bool:
+    """Like rows stand together, so the two ends of the column are the likeliest to refute it."""
+    holders = incidence.columns
+    start, end = holders.offsets[attribute], holders.offsets[attribute + 1] - 1
+    while start <= end:
+        if not (holds(incidence.rows, holders.values[start], other) and holds(incidence.rows, holders.values[end], other)):
+            return False
+        start, end = start + 1, end - 1
+    return True
+
+
+@kernel
+def _leaders(incidence: Incidence, first: int, last: int, signal: Array) -> Array:
+    """An attribute's equals are in any row that holds it, among those of its own frequency."""
+    rows, columns = incidence.rows, incidence.columns
+    leaders = filled(last - first, 0)
+    for attribute in range(first, last):
+        if size_at(columns, attribute) and not stopped(signal):
+            position = rows.offsets[columns.values[columns.offsets[attribute]]]
+            while size_at(columns, rows.values[position]) < size_at(columns, attribute):
+                position += 1
+            while rows.values[position] != attribute and not _implies(incidence, attribute, rows.values[position]):
+                position += 1
+            leaders[attribute - first] = rows.values[position]
+    return leaders
+
+
+@kernel
+def _implied(incidence: Incidence, class_sizes: Array, first: int, last: int, signal: Array) -> tuple[Array, Array]:
+    rows, columns = incidence.rows, incidence.columns
+    sizes, values, end = filled(last - first, 0), np.empty(64, np.int32), 0
+    for attribute in range(first, last):
+        if not class_sizes[attribute] or stopped(signal):
+            continue
+        if size_at(columns, attribute):
+            member = columns.values[columns.offsets[attribute]]
+            others = rows.values[rows.offsets[member] : rows.offsets[member + 1]]
+        else:
+            others = np.arange(len(class_sizes)).astype(np.int32)
+        if end + len(others) > len(values):
+            values = grown(values, end + len(others))
+        for other in others:
+            if other > attribute and class_sizes[other] and _implies(incidence, attribute, other):
+                values[end] = other
+                sizes[attribute - first] += 1
+                end += 1
+    return sizes, values[:end]
+
+
+@kernel
+def _count_attributes(
+    incidence: Incidence,
+    implications: _Implications,
+    intents: Ragged,
+    supports: Array,
+    known: Array,
+    columns: Columns | None,
+    first: int,
+    last: int,
+    signal: Array,
+) -> Array:
+    """For each concept: its base attributes under each reading, and its equivalent attributes."""
+    _, class_sizes, class_keys, implied = implications
+    counts = np.zeros((last - first, 3), np.int32)
+    stronger_keys = np.zeros(len(class_keys), np.int64)
+    rest, chunk = np.empty(longest(intents, first, last), np.int32), np.empty((2, CHUNK_WORDS), np.int64)
+    for concept in range(first, last):
+        if stopped(signal):
+            break
+        intent = intents.values[intents.offsets[concept] : intents.offsets[concept + 1]]
+        key = base = literal = equivalent = 0
+        for attribute in intent:
+            key += incidence.keys[np.uint32(attribute)]
+        # Rarest first, so an attribute's turn comes after that of everything that implies it.
+        for signed in intent:
+            attribute = np.uint32(signed)
+            equivalent += size_at(incidence.columns, signed) == supports[concept]
+            if not class_sizes[attribute]:
+                continue
+            for position in range(implied.offsets[attribute], implied.offsets[signed + 1]):
+                stronger_keys[np.uint32(implied.values[position])] += class_keys[attribute]
+            rest_key = key - class_keys[attribute] - stronger_keys[attribute]
+            # The empty set's key is 0. It is an intent here, or B would hold an all-true column.
+            closed = rest_key == 0 or known[slot_of(known, rest_key)] != 0
+            if columns is not None and not closed and stronger_keys[attribute] and len(intent) < len(class_keys):
+                closed = _is_base(implications, columns, intent, signed, rest, chunk)
+            stronger_keys[attribute] = 0
+            base += closed & (class_sizes[attribute] == 1)
+            literal += closed * class_sizes[attribute]
+        counts[concept - first, 0], counts[concept - first, 1] = base, literal
+        counts[concept - first, 2] = equivalent if len(intent) > 1 else 0
+    return counts
+
+
+@helper
+def _is_base(implications: _Implications, columns: Columns, intent: Array, attribute: int, rest: Array, chunk: Array) -> bool:
+    """Whether some object lacks the attribute but has all of the intent that does not imply it."""
+    size = 0
+    for other in intent:
+        rest[size] = other
+        leader = implications.leaders[other]
+        size += leader != attribute and not holds(implications.implied, leader, attribute)
+    for index in range(len(columns.bits)):
+        if load_extent(columns, rest[:size], index, chunk, 0):
+            load_column(columns, attribute, index, chunk, 1)
+            lacking = 0
+            for word in range(CHUNK_WORDS):
+                lacking |= chunk[0, word] & ~chunk[1, word]
+            if lacking:
+                return True
+    return False
+
+
+def keys_above(incidence: Incidence, intents: Ragged, parts: list[Faces]) -> Array:
+    """The keys of the intents that the faces leave."""
+    return np.concatenate([_keys_above(intents, incidence.keys, part) for part in parts])
+
+
+@kernel
+def _keys_above(intents: Ragged, attribute_keys: Array, part: Faces) -> Array:
+    keys = np.empty(len(part.above.values), np.int64)
+    places = filled(len(attribute_keys), -1)
+    for index in range(len(part.above.offsets) - 1):
+        place_intent(places, intents, part.first + index, len(attribute_keys))
+        for face in range(part.above.offsets[index], part.above.offsets[index + 1]):
+            upper, key = part.above.values[face], 0
+            for position in range(part.sets.offsets[upper], part.sets.offsets[upper + 1]):
+                attribute = np.uint32(part.sets.values[position])
+                key += attribute_keys[attribute] * (places[attribute] >= 0)
+            keys[face] = key
+        place_intent(places, intents, part.first + index, 0)
+    return keys
