@@ -27,7 +27,7 @@ class Context:
     source_ids: Sequence[Any]
     attributes: Sequence[str]
     rows: Ragged
-    origins: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    origins: Mapping[str, tuple[str, str | None]] = field(default_factory=dict)
     source: str | None = None
 
     def __post_init__(self) -> None:
@@ -77,6 +77,10 @@ class Context:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.source_ids), len(self.attributes)
+
+    @cached_property
+    def attribute_numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.attributes)}
 
     @cached_property
     def attribute_keys(self) -> Array:

@@ -161,12 +161,13 @@ def _require_clean_marks(columns: list[Column], roles: ColumnRoles, place: Place
 
 def _context(ids: list[Any], columns: list[Column], roles: ColumnRoles) -> Context:
     attributes: list[str] = []
-    origins = {}
+    origins: dict[str, tuple[str, str | None]] = {}
     numbers = np.empty((len(ids), len(columns)), np.int32)
     for index, column in enumerate(columns):
         if column.is_marks and column.name not in roles.nominal:
             numbers[:, index] = np.where(column.rows_in(_YES), len(attributes), -1)
             attributes.append(column.name)
+            origins[column.name] = (column.name, None)
         else:
             numbers[:, index] = np.where(column.codes < 0, -1, column.codes + len(attributes))
             attributes.extend(f"{column.name}={label}" for label in column.labels)

@@ -108,12 +108,12 @@ def renumbered(lists: Ragged, numbers: Array) -> Ragged:
 
 
 @kernel
-def sums(lists: Ragged, weights: Array) -> Array:
-    """For each list, the sum of its values' weights. Integers wrap around."""
-    totals = np.zeros(len(lists.offsets) - 1, weights.dtype)
+def unions(lists: Ragged, masks: Array) -> Array:
+    """For each list, the bitwise or of its values' masks."""
+    totals = np.empty(len(lists.offsets) - 1, np.int64)
     for index in range(len(totals)):
-        total = totals[index]
+        total = 0
         for position in range(np.uint64(lists.offsets[index]), np.uint64(lists.offsets[index + 1])):
-            total += weights[np.uint32(lists.values[position])]
+            total |= masks[np.uint32(lists.values[position])]
         totals[index] = total
     return totals

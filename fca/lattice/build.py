@@ -14,12 +14,12 @@ from ..ragged import Array, Ragged
 from . import DEFAULT_MAX_CONCEPTS
 from .incidence import Incidence, incidence_of, inverse
 from .lattice import Lattice
-from .pruning import Requirements, requirements_of
+from .pruning import Requirements, priorities, requirements_of
 from .search import CELLS, FOUND, VISITED, Budget, Found, search
 from .steps import tree_of
 
 if TYPE_CHECKING:
-    from ..constraints import ConstraintSource
+    from ..constraints import Constraints, ConstraintSource
 
 _LARGEST_LIMIT = 1 << 30
 # What is stored before it is known whether the lattice fits: 256 MB.
@@ -52,20 +52,32 @@ def build_lattice(
 
     from ..constraints import as_constraints
 
-    bound = as_constraints(constraints).on(context)
-    clauses = bound.positive_clauses()
-    ordered = incidence_of(context, bound.attribute_priority())
-    # Formulas that cannot prune are applied afterwards, so their candidates need room.
-    room = max_concepts if len(clauses) == len(bound.clauses) else max(max_concepts, DEFAULT_MAX_CONCEPTS)
-    found = _search_within(context, ordered, support, requirements_of(ordered, clauses), room, ends=0)
+    return _build_compatible(context, incidence, support, as_constraints(constraints), max_concepts)
+
+
+def _build_compatible(
+    context: Context, incidence: Incidence, support: int, constraints: "Constraints", limit: int
+) -> Lattice:
+    from ..constraints.clauses import clauses_on
+    from ..constraints.evaluation import violations
+
+    clauses, number = clauses_on(context, constraints), context.attribute_numbers
+    pruning = [
+        ([number[name] for name, _ in clause.left], [number[name] for name, _ in clause.right])
+        for clause in clauses
+        if clause.is_positive
+    ]
+    ordered = incidence_of(context, priorities(pruning, incidence.attribute_count))
+    # The other clauses are applied afterwards, so their candidates need room.
+    room = limit if len(pruning) == len(clauses) else max(limit, DEFAULT_MAX_CONCEPTS)
+    found = _search_within(context, ordered, support, requirements_of(ordered, pruning), room, ends=0)
     intents, supports = _with_ends(ordered, found, support)
     intents = renumbered(intents, inverse(incidence.attribute_at)[ordered.attribute_at])
-    candidates = Lattice(context, incidence, intents, supports, support)
-    rows = np.flatnonzero(candidates.satisfies(bound))
-    if len(rows) > max_concepts:
-        fitting = int(np.sort(supports[rows])[-max_concepts - 1]) + 1
-        raise _refusal(context, f"has more than {max_concepts:,} compatible concepts", fitting, None)
-    return Lattice(context, incidence, intents.take(rows), supports[rows], support, constraints=bound)
+    rows = np.flatnonzero(~violations(Lattice(context, incidence, intents, supports, support), clauses))
+    if len(rows) > limit:
+        fitting = int(np.sort(supports[rows])[-limit - 1]) + 1
+        raise _refusal(context, f"has more than {limit:,} concepts", fitting, None)
+    return Lattice(context, incidence, intents.take(rows), supports[rows], support, constraints=constraints)
 
 
 def _end_count(incidence: Incidence, support: int) -> int:
@@ -118,7 +130,7 @@ def _search_within(
         middle = max(too_low + 1, math.isqrt(max(too_low, 1) * fitting))
         _, count, still = attempt(middle, -1, 1)
         too_low, fitting, fitting_count = (middle, fitting, fitting_count) if still else (too_low, middle, count)
-    raise _refusal(context, str(excess), fitting, None if requirements.clause_count else fitting_count)
+    raise _refusal(context, str(excess), fitting, fitting_count if ends else None)
 
 
 def _refusal(context: Context, excess: str, fitting: int, count: int | None) -> LimitError:

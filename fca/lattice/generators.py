@@ -25,19 +25,25 @@ from ..ragged import Array, Ragged, spread
 from .faces import Faces, load_face, place_intent
 
 GENERATOR_CAP = 1000
+# Counting goes on to this many times the cap, since it needs no memory.
+_COUNTED_CAPS = 10
 _WINDOW_BITS = 1 << 26
 
 
 class Generators(NamedTuple):
-    """Concept c has the `sets` numbered starts[c]..starts[c + 1], shortest first."""
+    """Concept c lists the `sets` numbered starts[c]..starts[c + 1], shortest first, of `counts[c]` found."""
 
     starts: Array
     sets: Ragged
-    complete: Array
+    counts: Array
+
+    @property
+    def complete(self) -> Array:
+        return np.equal(self.counts, np.diff(self.starts))
 
     def take(self, concepts: Array) -> "Generators":
         starts, chosen = spread(self.starts, concepts)
-        return Generators(starts, self.sets.take(chosen), self.complete[concepts])
+        return Generators(starts, self.sets.take(chosen), self.counts[concepts])
 
 
 class _Scratch(NamedTuple):
@@ -58,16 +64,17 @@ class _Scratch(NamedTuple):
     met_once: Array
 
 
-def minimal_generators(intents: Ragged, attribute_count: int, parts: list[Faces]) -> Generators:
+def minimal_generators(intents: Ragged, attribute_count: int, parts: list[Faces], cap: int = GENERATOR_CAP) -> Generators:
+    """Lists at most max(|B|, cap) for each concept."""
     # The last part is the bottom, the longest single piece, so it starts first.
     calls = [
         call
         for part in reversed(parts)
-        for call in reversed(calls_over(part.above.length, _generate, intents, attribute_count, part))
+        for call in reversed(calls_over(part.above.length, _generate, intents, attribute_count, part, cap))
     ]
     pieces = run_kernels("Finding generators", calls)[::-1]
-    counts, complete, sizes, values = map(np.concatenate, zip(*pieces, strict=True))
-    return Generators(np.cumsum(np.concatenate([[0], counts])), Ragged.from_sizes(sizes, values), complete)
+    listed, counts, sizes, values = map(np.concatenate, zip(*pieces, strict=True))
+    return Generators(np.cumsum(np.concatenate([[0], listed])), Ragged.from_sizes(sizes, values), counts)
 
 
 @routine
@@ -88,38 +95,39 @@ def _scratch_for(width: int, face_count: int, cap: int) -> _Scratch:
 
 @kernel
 def _generate(
-    intents: Ragged, attribute_count: int, part: Faces, first: int, last: int, signal: Array
+    intents: Ragged, attribute_count: int, part: Faces, least_cap: int, first: int, last: int, signal: Array
 ) -> tuple[Array, Array, Array, Array]:
-    counts, complete = filled(last - first, 0), np.zeros(last - first, np.bool_)
+    listed, counts = filled(last - first, 0), filled(last - first, 0)
     sizes, values = np.empty(4 * (last - first), np.int32), np.empty(16 * (last - first), np.int32)
     places = filled(attribute_count, -1)
-    scratch = _scratch_for(64, 64, GENERATOR_CAP)
+    scratch = _scratch_for(64, 64, least_cap)
     total = end = 0
     for index in range(first, last):
         concept, face_count = part.first + index, size_at(part.above, index)
         size = size_at(intents, concept)
-        cap = max(size, GENERATOR_CAP)
+        cap = max(size, least_cap)
         # A huge intent usually reaches the cap within its first attributes, in a fraction of the memory.
         width = min(size, max(1024, _WINDOW_BITS // max(face_count, 1)))
         while True:
             if width > len(scratch.hits) or face_count >= len(scratch.faces) or cap + 2 > len(scratch.found):
                 scratch = _scratch_for(max(width, 64), max(face_count, 64), cap)
             _load(scratch, places, intents, part, index, width)
-            count = _transversals(scratch, width, face_count, cap + 1, signal)
+            limit = cap + 1 if size == attribute_count else _COUNTED_CAPS * cap
+            count = _transversals(scratch, width, face_count, cap, limit, signal)
             if count > cap or width == size or stopped(signal):
                 break
             width = min(size, 2 * width)
         if stopped(signal):
             break
-        complete[index - first] = count <= cap
-        count = counts[index - first] = min(count, cap)
+        counts[index - first] = count
+        count = listed[index - first] = min(count, cap)
         if total + count > len(sizes):
             sizes = grown(sizes, total + count)
         if end + count * min(width, face_count) > len(values):
             values = grown(values, end + count * min(width, face_count))
         end = _write(scratch.found, count, width, intents, concept, sizes[total:], values, end)
         total += count
-    return counts, complete, sizes[:total], values[:end]
+    return listed, counts, sizes[:total], values[:end]
 
 
 @helper
@@ -142,8 +150,8 @@ def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index:
 
 
 @helper
-def _transversals(scratch: _Scratch, width: int, face_count: int, limit: int, signal: Array) -> int:
-    """Writes up to `limit` generators to `found`, and returns their number."""
+def _transversals(scratch: _Scratch, width: int, face_count: int, cap: int, limit: int, signal: Array) -> int:
+    """Counts generators up to `limit`, and writes the first `cap` of them to `found`."""
     words, face_words = words_for(width), words_for(face_count)
     if not face_count:
         fill_below(scratch.found, 0, words, 0)
@@ -167,7 +175,7 @@ def _transversals(scratch: _Scratch, width: int, face_count: int, limit: int, si
         scratch.chosen[depth + 1, pick >> 6] |= bit(pick)
         face = next_member(scratch.unmet, depth + 1, face_words, 0)
         if face < 0:
-            copy_set(scratch.chosen, depth + 1, scratch.found, count, words)
+            copy_set(scratch.chosen, depth + 1, scratch.found, min(count, cap), words)
             count += 1
         else:
             copy_set(scratch.allowed, depth, scratch.allowed, depth + 1, words)

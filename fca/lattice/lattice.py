@@ -1,5 +1,6 @@
 """A set of concepts as flat arrays, with everything else computed on first use."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from ..context import Context
 from ..errors import InputError, unknown
-from ..kernels.arrays import sums
+from ..kernels.arrays import unions
 from ..measures import BOUNDS, COLUMNS, MEASURES, STABILITIES, becr, extensional, intensional, products
 from ..measures.ranking import Ranking
 from ..ragged import Array, Ragged
@@ -17,14 +18,14 @@ from .columns import Columns, columns_of, extents_meet, load_objects
 from .faces import Faces, bottom_faces, faces_from_context
 from .generators import Generators, minimal_generators
 from .incidence import Incidence, inverse
+from .shape import Shape, shape_of
 from .steps import Steps, Tree, link
 
 if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-    from ..constraints import ConstraintSource
-    from ..constraints.binding import BoundConstraints
+    from ..constraints import Constraints, ConstraintSource
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +43,7 @@ class Lattice:
     supports: Array
     min_support: int
     tree: Tree | None = None
-    constraints: "BoundConstraints | None" = None
+    constraints: "Constraints | None" = None
     whole: "tuple[Lattice, Array] | None" = None
 
     def __len__(self) -> int:
@@ -53,7 +54,7 @@ class Lattice:
 
     @property
     def kind(self) -> str:
-        return "constrained" if self.constraints else "iceberg" if self.min_support else "full"
+        return "constrained" if self.tree is None else "iceberg" if self.min_support else "full"
 
     @cached_property
     def covers(self) -> Array:
@@ -115,30 +116,57 @@ class Lattice:
     def satisfies(self, constraints: "ConstraintSource") -> Array:
         """For each concept, whether it is compatible with the formulas."""
         from ..constraints import as_constraints
-        from ..constraints.evaluation import compatible
+        from ..constraints.clauses import clauses_on
+        from ..constraints.evaluation import violations
 
-        return compatible(self, as_constraints(constraints).on(self.context))
+        return ~violations(self, clauses_on(self.context, as_constraints(constraints)))
 
     def constrain(self, constraints: "ConstraintSource") -> "Lattice":
-        """The compatible concepts, with the covers among them."""
+        """Mod: the compatible concepts, with the covers among them."""
         from ..constraints import as_constraints
 
-        if self.constraints:
-            constraints = self.constraints + as_constraints(constraints)
-        bound = as_constraints(constraints).on(self.context)
-        rows = np.flatnonzero(self.satisfies(bound))
+        constraints = as_constraints([self.constraints, constraints] if self.constraints else constraints)
+        return replace(self.select(self.satisfies(constraints)), constraints=constraints)
+
+    def select(self, rows: "Array | Sequence[int]") -> "Lattice":
+        """Some concepts, by row number or by a mask, in their present order and with the covers among them."""
+        chosen = np.zeros(len(self), bool)
+        chosen[rows] = True
+        rows = np.flatnonzero(chosen)
         intents, supports = self.intents.take(rows), self.supports[rows]
-        return replace(self, intents=intents, supports=supports, tree=None, constraints=bound, whole=(self, rows))
+        return replace(self, intents=intents, supports=supports, tree=None, constraints=None, whole=(self, rows))
 
-    def shared_counts(self, attributes: Array) -> Array:
-        """For each concept, how many of these distinct attributes (numbers in the context) its intent has."""
-        wanted = np.zeros(self.incidence.attribute_count, np.int64)
-        wanted[inverse(self.incidence.attribute_at)[attributes]] = 1
-        return sums(self.intents, wanted)
+    def formula_basis(self) -> "Constraints":
+        """Fml: the fewest formulas that entail every plain attribute formula that all these concepts satisfy."""
+        from ..constraints.basis import basis_of
 
-    def has_any_object(self, objects: Array) -> Array:
-        """For each concept, whether its extent has one of these objects (numbers in the context)."""
-        return extents_meet(self._columns, self.intents, inverse(self.incidence.object_at)[objects])
+        return basis_of(self)
+
+    def shape(self) -> Shape:
+        closed_under_joins = self.tree is not None
+        if self.constraints:
+            from ..constraints.clauses import clauses_on
+
+            clauses = clauses_on(self.context, self.constraints)
+            closed_under_joins = (not self.whole or self.whole[0].tree is not None) and all(
+                clause.is_positive and len(clause.right) == 1 for clause in clauses
+            )
+        return shape_of(self.intents, self.upper_covers, self._has_bottom, closed_under_joins)
+
+    def intents_meet(self, sets: "Sequence[Array | list[int]] | Array") -> Iterator[Array]:
+        """For each set of attribute numbers, which concepts have one of them in their intent."""
+        for start in range(0, len(sets), 64):
+            batch = sets[start : start + 64]
+            masks = np.zeros(self.incidence.attribute_count, np.int64)
+            for place, attributes in enumerate(batch):
+                masks[attributes] |= np.int64(1) << place
+            met = unions(self.intents, masks[self.incidence.attribute_at])
+            yield from (met & np.int64(1) << place != 0 for place in range(len(batch)))
+
+    def extents_meet(self, attribute: int) -> Array:
+        """Which concepts have an object with the attribute of this number."""
+        holders = self.incidence.columns.at(inverse(self.incidence.attribute_at)[attribute])
+        return extents_meet(self._columns, self.intents, holders)
 
     @cached_property
     def _values(self) -> dict[str, Array]:
@@ -163,7 +191,7 @@ class Lattice:
             case "level":
                 return {name: order.levels_of(self.upper_covers, self.intents).astype(np.int64)}
             case "generator_count":
-                return {name: np.diff(self.generators.starts)}
+                return {name: self.generators.counts.astype(np.int64)}
             case "generators_complete":
                 return {name: self.generators.complete}
             case "becr" | "becr_alpha" | "becr_beta" | "becr_literal":

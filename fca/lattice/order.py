@@ -11,7 +11,7 @@ from ..kernels.jit import helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
 
 
-class _Trie(NamedTuple):
+class Trie(NamedTuple):
     """A prefix tree of intents. A node is the slot of its (parent, attribute) edge; the root comes after."""
 
     edges: Array
@@ -25,9 +25,13 @@ def upper_covers_among(intents: Ragged, attribute_count: int) -> Ragged:
     """
     has_bottom = intents.length > 0 and len(intents.at(intents.length - 1)) == attribute_count
     count = intents.length - has_bottom
-    trie = _trie_of(intents, count)
-    uppers = Ragged.from_pieces(run_over("Finding covers", count, _maximal_subsets, trie, intents))
+    uppers = maximal_subsets(trie_of(intents, count), intents, count, proper=True)
     return with_bottom(uppers) if has_bottom else uppers
+
+
+def maximal_subsets(trie: Trie, sets: Ragged, count: int, proper: bool) -> Ragged:
+    """For each of the first `count` sets, the maximal intents of the trie inside it."""
+    return Ragged.from_pieces(run_over("Finding covers", count, _maximal_subsets, trie, sets, proper))
 
 
 def with_bottom(uppers: Ragged) -> Ragged:
@@ -64,7 +68,7 @@ def _edge(node: int, attribute: int) -> int:
 
 
 @kernel
-def _trie_of(intents: Ragged, count: int) -> _Trie:
+def trie_of(intents: Ragged, count: int) -> Trie:
     edges = empty_table(intents.offsets[count])
     concepts = filled(len(edges) + 1, -1)
     for concept in range(count):
@@ -74,7 +78,7 @@ def _trie_of(intents: Ragged, count: int) -> _Trie:
             node = slot_of(edges, edge)
             edges[node] = edge
         concepts[node] = concept
-    return _Trie(edges, concepts)
+    return Trie(edges, concepts)
 
 
 @helper
@@ -87,7 +91,7 @@ def _has_face(faces: Array, count: int, dropped: Array, depth: int, words: int) 
 
 @kernel
 def _maximal_subsets(
-    trie: _Trie, intents: Ragged, first: int, last: int, signal: Array
+    trie: Trie, intents: Ragged, proper: bool, first: int, last: int, signal: Array
 ) -> tuple[Array, Array]:
     """Walks the subsets of each intent that the trie holds, keeping an attribute before dropping it.
 
@@ -116,7 +120,7 @@ def _maximal_subsets(
                 depth += 1
                 nodes[depth], cursors[depth] = child, place + 1
             else:
-                if trie.concepts[nodes[depth]] >= 0 and depth < size:
+                if trie.concepts[nodes[depth]] >= 0 and (depth < size or not proper):
                     if count == len(faces):
                         faces = grown(faces.reshape(-1), faces.size).reshape(-1, faces.shape[1])
                     if end == len(uppers):
@@ -131,7 +135,7 @@ def _maximal_subsets(
 
 @helper
 def _next_child(
-    trie: _Trie, intents: Ragged, concept: int, node: int, cursors: Array, dropped: Array, depth: int
+    trie: Trie, intents: Ragged, concept: int, node: int, cursors: Array, dropped: Array, depth: int
 ) -> int:
     """Moves the cursor past the next attribute with an edge from the node, dropping those without; or -1."""
     for place in range(cursors[depth], size_at(intents, concept)):

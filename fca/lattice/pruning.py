@@ -15,6 +15,11 @@ from ..kernels.jit import helper, routine
 from ..ragged import Array, Ragged
 from .incidence import Incidence
 
+# The attribute numbers on a clause's left, and on its right.
+Sides = tuple[list[int], list[int]]
+# Formulas may be circular, so the search for chains must end somewhere.
+_LONGEST_CHAIN = 64
+
 
 class Requirements(NamedTuple):
     """For each attribute, the clauses on whose left, and on whose right, it stands."""
@@ -32,10 +37,23 @@ class ClauseBits(NamedTuple):
     kernel: Array
 
 
-def requirements_of(
-    incidence: Incidence, clauses: Sequence[tuple[Sequence[int], Sequence[int]]] = ()
-) -> Requirements:
-    """From (left, right) pairs of attribute numbers."""
+def priorities(clauses: Sequence[Sides], attribute_count: int) -> Array:
+    """A search order in which what is required comes before what requires it, so that dead ends show early."""
+    depths = np.zeros(attribute_count, np.int64)
+    sides = [(np.array(left, np.int64), np.array(right, np.int64)) for left, right in clauses]
+    for _ in range(min(len(sides), _LONGEST_CHAIN)):
+        before = depths.sum()
+        for left, right in sides:
+            depths[left] = np.maximum(depths[left], depths[right].max(initial=0) + 1)
+        if depths.sum() == before:
+            break
+    mentioned = np.zeros(attribute_count, bool)
+    for left, right in sides:
+        mentioned[left] = mentioned[right] = True
+    return np.where(mentioned, depths, depths.max(initial=0) + 1)
+
+
+def requirements_of(incidence: Incidence, clauses: Sequence[Sides] = ()) -> Requirements:
     on_left, on_right = (
         transposed(Ragged.from_lists(clause[side] for clause in clauses), incidence.attribute_count)
         for side in (0, 1)

@@ -46,7 +46,7 @@ def frame_of(lattice: "Lattice", rows: Array) -> pd.DataFrame:
 
 def ranked(lattice: "Lattice", ranking: Ranking) -> pd.DataFrame:
     """`attrs` holds `notes`, and the number of concepts that `tie` at the last score."""
-    number = {name: index for index, name in enumerate(lattice.context.attributes)}
+    number = lattice.context.attribute_numbers
     ranking.check_names(number)
     object_count, sizes = lattice.incidence.object_count, lattice.intents.sizes()
     wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (sizes >= ranking.min_size)
@@ -54,9 +54,9 @@ def ranked(lattice: "Lattice", ranking: Ranking) -> pd.DataFrame:
         wanted &= sizes <= ranking.max_size
     if ranking.limit is not None:
         wanted &= ~lattice.measure("trivial")
-    for names, needed in ((ranking.having, len(set(ranking.having))), (ranking.lacking, 0)):
-        if names:
-            wanted &= lattice.shared_counts(np.array([number[name] for name in names])) == needed
+    for names, present in ((ranking.having, True), (ranking.lacking, False)):
+        for met in lattice.intents_meet([[number[name]] for name in names]):
+            wanted &= met == present
 
     rows = np.flatnonzero(wanted)
     scores = lattice.measure(ranking.by)[rows]
