@@ -45,11 +45,16 @@ def _minimal_formulas(lattice: "Lattice") -> list[tuple[int, int]]:
         highest = having.copy()
         highest[lower[having[upper]]] = False
         # Meeting each of these intents is generating all other attributes, with the intents as faces.
-        lacked = Ragged.from_lists(np.delete(everything, lattice.intents.at(row)).tolist() for row in np.flatnonzero(highest))
+        lacked = Ragged.from_lists(
+            np.delete(everything, lattice.intents.at(row)).tolist() for row in np.flatnonzero(highest)
+        )
         faces = Faces(0, Ragged.from_lists([range(lacked.length)]), lacked)
         others = Ragged.from_lists([np.delete(everything, rank).tolist()])
         found = minimal_generators(others, count, [faces], _MAX_FORMULAS)
-        formulas += [(sum(1 << other for other in found.sets.at(index).tolist()), 1 << rank) for index in range(found.sets.length)]
+        formulas += [
+            (sum(1 << other for other in found.sets.at(index).tolist()), 1 << rank)
+            for index in range(found.sets.length)
+        ]
         if not found.complete[0] or len(formulas) > _MAX_FORMULAS:
             raise LimitError(
                 f"these concepts satisfy more than {_MAX_FORMULAS:,} minimal formulas, too many for a basis; "

@@ -42,15 +42,20 @@ def read_constraints(path: str | PathLike[str]) -> Constraints:
     return _parse(read_text(Path(path).expanduser()), Path(path).stem, f"{path}: ")
 
 
-def as_constraints(source: ConstraintSource) -> Constraints:
-    """A string is a path if it ends in .adf or names a file, and otherwise formulas. A list is all of its sets."""
+def as_sets(source: ConstraintSource) -> list[Constraints]:
+    """A string is a path if it ends in .adf or names a file, and otherwise it is formulas."""
     if isinstance(source, Constraints):
-        return source
+        return [source]
     if isinstance(source, str) and not source.lower().endswith(".adf") and not _is_file(source):
-        return parse_constraints(source)
+        return [parse_constraints(source)]
     if isinstance(source, str | PathLike):
-        return read_constraints(source)
-    sets = [as_constraints(part) for part in source]
+        return [read_constraints(source)]
+    return [each for part in source for each in as_sets(part)]
+
+
+def as_constraints(source: ConstraintSource) -> Constraints:
+    """All the formulas of the source, as one set."""
+    sets = as_sets(source)
     return sum(sets[1:], sets[0]) if sets else Constraints(())
 
 
@@ -85,7 +90,9 @@ def _syntax_error(error: UnexpectedInput, line: str, place: str) -> InputError:
     column, problem = error.column, "this quote has no partner"
     if isinstance(error, UnexpectedToken):
         token = error.token
-        expected = " or ".join(text for kind, text in _SPELLINGS.items() if kind in (error.accepts or error.expected))
+        expected = " or ".join(
+            text for kind, text in _SPELLINGS.items() if kind in (error.accepts or error.expected)
+        )
         at_end = token.type == "$END"
         column = (token.end_column or 1) if at_end else column
         problem = f"expected {expected}, but found {'the end of the line' if at_end else repr(str(token))}"
@@ -122,7 +129,9 @@ def _name(token: Token, negated: bool, place: str) -> Name:
             return match[2]
         return re.sub(r'\\(["\\n])', lambda escape: "\n" if escape[1] == "n" else escape[1], match[1])
 
-    return Name(_QUOTED.sub(unquoted, token), negated, token.endswith(WILDCARD), f"{place}, column {token.column}")
+    return Name(
+        _QUOTED.sub(unquoted, token), negated, token.endswith(WILDCARD), f"{place}, column {token.column}"
+    )
 
 
 def _alternatives(term: Term) -> tuple[Name, ...]:

@@ -58,7 +58,10 @@ def _agree_after(rows: Ragged, left: int, right: int, attribute: int) -> bool:
 def _merge_holders(incidence: Incidence, branch: int, last_holder: Array, out: Ragged, weights: Array) -> int:
     """Writes the merged rows that hold the branch attribute, and returns their number."""
     rows, holders = incidence.rows, incidence.columns.values
-    start, stop = incidence.columns.offsets[branch], incidence.columns.offsets[branch + 1] - incidence.full_rows
+    start, stop = (
+        incidence.columns.offsets[branch],
+        incidence.columns.offsets[branch + 1] - incidence.full_rows,
+    )
     count = size = out.offsets[0] = 0
     while start < stop:
         leader = holders[start]

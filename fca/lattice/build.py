@@ -99,7 +99,12 @@ def _with_ends(incidence: Incidence, found: Found, support: int) -> tuple[Ragged
 
 
 def _search_within(
-    context: Context, incidence: Incidence, support: int, requirements: Requirements, limit: int, ends: int = 1
+    context: Context,
+    incidence: Incidence,
+    support: int,
+    requirements: Requirements,
+    limit: int,
+    ends: int = 1,
 ) -> Found:
     """`ends` is 0 if top and bottom may yet be dropped, and so do not count."""
     most_cells = psutil.virtual_memory().available // _BYTES_PER_CELL
@@ -108,7 +113,9 @@ def _search_within(
     def attempt(support: int, cells: int, ends: int) -> tuple[Found | None, int, str | None]:
         """The concepts if they were stored, their number, and why they do not fit."""
         end_count = ends * _end_count(incidence, support)
-        found, totals = search(incidence, support, requirements, Budget(limit - end_count, most_visits, cells))
+        found, totals = search(
+            incidence, support, requirements, Budget(limit - end_count, most_visits, cells)
+        )
         count, excess = int(totals[FOUND]) + end_count, None
         if count > limit:
             excess = f"has more than {limit:,} concepts"
@@ -129,7 +136,9 @@ def _search_within(
     while fitting - too_low > max(1, fitting // 50):
         middle = max(too_low + 1, math.isqrt(max(too_low, 1) * fitting))
         _, count, still = attempt(middle, -1, 1)
-        too_low, fitting, fitting_count = (middle, fitting, fitting_count) if still else (too_low, middle, count)
+        too_low, fitting, fitting_count = (
+            (middle, fitting, fitting_count) if still else (too_low, middle, count)
+        )
     raise _refusal(context, str(excess), fitting, fitting_count if ends else None)
 
 

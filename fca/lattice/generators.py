@@ -64,7 +64,9 @@ class _Scratch(NamedTuple):
     met_once: Array
 
 
-def minimal_generators(intents: Ragged, attribute_count: int, parts: list[Faces], cap: int = GENERATOR_CAP) -> Generators:
+def minimal_generators(
+    intents: Ragged, attribute_count: int, parts: list[Faces], cap: int = GENERATOR_CAP
+) -> Generators:
     """Lists at most max(|B|, cap) for each concept."""
     # The last part is the bottom, the longest single piece, so it starts first.
     calls = [
@@ -136,7 +138,9 @@ def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index:
     face_count, words = size_at(part.above, index), words_for(width)
     place_intent(places, intents, part.first + index, width)
     for face in range(face_count):
-        load_face(scratch.faces, face, places, width, part.sets, part.above.values[part.above.offsets[index] + face])
+        load_face(
+            scratch.faces, face, places, width, part.sets, part.above.values[part.above.offsets[index] + face]
+        )
     place_intent(places, intents, part.first + index, 0)
     sort_sets(scratch.faces, 0, face_count, words)
     for place in range(width):
@@ -203,7 +207,9 @@ def _stays_minimal(scratch: _Scratch, depth: int, pick: int, face_words: int) ->
         scratch.met_once[depth + 1, word] = once & ~hit | unmet & hit
     scratch.picks[depth] = pick
     earlier = depth - 1 if shared else -1
-    while earlier >= 0 and meets(scratch.hits, scratch.picks[earlier], scratch.met_once, depth + 1, face_words):
+    while earlier >= 0 and meets(
+        scratch.hits, scratch.picks[earlier], scratch.met_once, depth + 1, face_words
+    ):
         earlier -= 1
     return earlier < 0
 
@@ -215,6 +221,8 @@ def _write(
     sort_sets(found, 0, count, words_for(width))
     for row in range(count):
         start = end
-        end = list_members(found, row, words_for(width), intents.values[intents.offsets[concept] :], values, end)
+        end = list_members(
+            found, row, words_for(width), intents.values[intents.offsets[concept] :], values, end
+        )
         sizes[row] = end - start
     return end

@@ -134,7 +134,9 @@ class Lattice:
         chosen[rows] = True
         rows = np.flatnonzero(chosen)
         intents, supports = self.intents.take(rows), self.supports[rows]
-        return replace(self, intents=intents, supports=supports, tree=None, constraints=None, whole=(self, rows))
+        return replace(
+            self, intents=intents, supports=supports, tree=None, constraints=None, whole=(self, rows)
+        )
 
     def formula_basis(self) -> "Constraints":
         """Fml: the fewest formulas that entail every plain attribute formula that all these concepts satisfy."""
@@ -206,7 +208,9 @@ class Lattice:
         arguments = (self.incidence, self.intents, self.supports, self.generators)
         if self.tree is not None:
             return becr.becr(*arguments, self._products[0], None)
-        return becr.becr(*arguments, becr.keys_above(self.incidence, self.intents, self._faces), self._columns)
+        return becr.becr(
+            *arguments, becr.keys_above(self.incidence, self.intents, self._faces), self._columns
+        )
 
     def _extensional(self) -> dict[str, Array]:
         if self.tree is not None:
@@ -231,7 +235,11 @@ class Lattice:
     @cached_property
     def _links(self) -> tuple[list[Steps], Ragged]:
         assert self.tree is not None
-        return link(self.incidence, self.tree, self.intents) if self._inner_count else ([], Ragged.from_lists([]))
+        return (
+            link(self.incidence, self.tree, self.intents)
+            if self._inner_count
+            else ([], Ragged.from_lists([]))
+        )
 
     @cached_property
     def _columns(self) -> Columns:

@@ -91,7 +91,12 @@ def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
     incidence = job.incidence
     tallies = new_tallies(len(incidence.keys))
     out = Found(
-        filled(64, 0), filled(64, 0), filled(64, 0), filled(64, 0), filled(last - first, 0), filled(last - first, 0)
+        filled(64, 0),
+        filled(64, 0),
+        filled(64, 0),
+        filled(64, 0),
+        filled(last - first, 0),
+        filled(last - first, 0),
     )
     ends = np.zeros(3, np.int64)
     for branch in range(first, last):

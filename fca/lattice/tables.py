@@ -1,5 +1,6 @@
 """A lattice as a table of names and numbers."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,15 +15,15 @@ if TYPE_CHECKING:
     from .lattice import Lattice
 
 
-def cut(items: list[Any], offsets: Array) -> list[list[Any]]:
+def cut(items: Sequence[Any], offsets: Array) -> list[Any]:
     bounds = offsets.tolist()
     return list(map(items.__getitem__, map(slice, bounds, bounds[1:])))
 
 
-def spelled(lattice: "Lattice", sets: Ragged, names: Array) -> list[list[str]]:
+def spelled(lattice: "Lattice", sets: Ragged, names: Array, kind: type = list) -> list[Any]:
     """Sets of attribute ranks as lists of `names`, in the context's order."""
     sets = renumbered(sets, lattice.incidence.attribute_at)
-    return cut(names[sets.values].tolist(), sets.offsets)
+    return cut(kind(names[sets.values].tolist()), sets.offsets)
 
 
 def measured_columns(lattice: "Lattice") -> list[str]:
@@ -38,7 +39,9 @@ def frame_of(lattice: "Lattice", rows: Array) -> pd.DataFrame:
         "intent": spelled(lattice, lattice.intents.take(rows), names),
         "generators": cut(spelled(lattice, generators.sets, names), generators.starts),
     }
-    frame = pd.DataFrame({name: lattice.measure(name)[rows] for name in measured_columns(lattice)}, index=rows)
+    frame = pd.DataFrame(
+        {name: lattice.measure(name)[rows] for name in measured_columns(lattice)}, index=rows
+    )
     for name, values in lists.items():
         frame.insert(COLUMNS.index(name), name, pd.Series(values, index=rows, dtype=object))
     return frame
@@ -49,7 +52,9 @@ def ranked(lattice: "Lattice", ranking: Ranking) -> pd.DataFrame:
     number = lattice.context.attribute_numbers
     ranking.check_names(number)
     object_count, sizes = lattice.incidence.object_count, lattice.intents.sizes()
-    wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (sizes >= ranking.min_size)
+    wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (
+        sizes >= ranking.min_size
+    )
     if ranking.max_size is not None:
         wanted &= sizes <= ranking.max_size
     if ranking.limit is not None:

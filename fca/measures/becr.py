@@ -41,7 +41,9 @@ def becr(
 ) -> dict[str, Array]:
     """`known_keys` are keys of intents: of all, or else, with `columns`, at least of the upper covers."""
     arguments = (incidence, _implications_of(incidence), intents, supports, table_of(known_keys), columns)
-    base, literal, equivalent = np.concatenate(run_over("BECR", intents.length, _count_attributes, *arguments)).T
+    base, literal, equivalent = np.concatenate(
+        run_over("BECR", intents.length, _count_attributes, *arguments)
+    ).T
     sizes, counts = intents.sizes(), np.diff(generators.starts)
     shortest = generators.sets.sizes()[generators.starts[:-1]]
     beta = np.where(counts > 1, np.minimum(counts, sizes), shortest < sizes)
@@ -73,7 +75,10 @@ def _implies(incidence: Incidence, attribute: int, other: int) -> bool:
     holders = incidence.columns
     start, end = holders.offsets[attribute], holders.offsets[attribute + 1] - 1
     while start <= end:
-        if not (holds(incidence.rows, holders.values[start], other) and holds(incidence.rows, holders.values[end], other)):
+        if not (
+            holds(incidence.rows, holders.values[start], other)
+            and holds(incidence.rows, holders.values[end], other)
+        ):
             return False
         start, end = start + 1, end - 1
     return True
@@ -89,14 +94,18 @@ def _leaders(incidence: Incidence, first: int, last: int, signal: Array) -> Arra
             position = rows.offsets[columns.values[columns.offsets[attribute]]]
             while size_at(columns, rows.values[position]) < size_at(columns, attribute):
                 position += 1
-            while rows.values[position] != attribute and not _implies(incidence, attribute, rows.values[position]):
+            while rows.values[position] != attribute and not _implies(
+                incidence, attribute, rows.values[position]
+            ):
                 position += 1
             leaders[attribute - first] = rows.values[position]
     return leaders
 
 
 @kernel
-def _implied(incidence: Incidence, class_sizes: Array, first: int, last: int, signal: Array) -> tuple[Array, Array]:
+def _implied(
+    incidence: Incidence, class_sizes: Array, first: int, last: int, signal: Array
+) -> tuple[Array, Array]:
     rows, columns = incidence.rows, incidence.columns
     sizes, values, end = filled(last - first, 0), np.empty(64, np.int32), 0
     for attribute in range(first, last):
@@ -152,7 +161,12 @@ def _count_attributes(
             rest_key = key - class_keys[attribute] - stronger_keys[attribute]
             # The empty set's key is 0. It is an intent here, or B would hold an all-true column.
             closed = rest_key == 0 or known[slot_of(known, rest_key)] != 0
-            if columns is not None and not closed and stronger_keys[attribute] and len(intent) < len(class_keys):
+            if (
+                columns is not None
+                and not closed
+                and stronger_keys[attribute]
+                and len(intent) < len(class_keys)
+            ):
                 closed = _is_base(implications, columns, intent, signed, rest, chunk)
             stronger_keys[attribute] = 0
             base += closed & (class_sizes[attribute] == 1)
@@ -163,7 +177,9 @@ def _count_attributes(
 
 
 @helper
-def _is_base(implications: _Implications, columns: Columns, intent: Array, attribute: int, rest: Array, chunk: Array) -> bool:
+def _is_base(
+    implications: _Implications, columns: Columns, intent: Array, attribute: int, rest: Array, chunk: Array
+) -> bool:
     """Whether some object lacks the attribute but has all of the intent that does not imply it."""
     size = 0
     for other in intent:

@@ -45,7 +45,11 @@ class Ranking:
     def __post_init__(self) -> None:
         require_measure(self.by)
         support_count(self.min_support or 0, 0)
-        for name, number in (("number of concepts", self.limit), ("intent size", self.min_size), ("intent size", self.max_size)):
+        for name, number in (
+            ("number of concepts", self.limit),
+            ("intent size", self.min_size),
+            ("intent size", self.max_size),
+        ):
             if number is not None and not 0 <= number < 1 << 31:
                 raise InputError(f"the {name} must be between 0 and 2,147,483,647; got {number}")
         for side in ("having", "lacking"):

@@ -30,8 +30,7 @@ def read_context(
         raise InputError(f"{source}: only a CSV file has columns to name, scale or ignore")
     if str(source).startswith(EXAMPLE_PREFIX):
         return example(str(source))
-    if suffix not in (*_PARSERS, *_TABLES):
-        raise InputError(f"{source}: the name must end in one of {', '.join((*_PARSERS, *_TABLES))}")
+    require_source(source)
     path = Path(source).expanduser()
     text = read_text(path, encoding)
     try:
@@ -45,6 +44,16 @@ def read_context(
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     return replace(context, source=str(path.resolve()))
+
+
+def require_source(source: str | PathLike[str]) -> None:
+    """Refuses what is plainly no context, without reading it."""
+    if str(source).startswith(EXAMPLE_PREFIX):
+        return
+    if not Path(source).expanduser().exists():
+        raise InputError(f"{source}: there is no such file")
+    if Path(source).suffix.lower() not in (*_PARSERS, *_TABLES):
+        raise InputError(f"{source}: the name must end in one of {', '.join((*_PARSERS, *_TABLES))}")
 
 
 def default_name(source: str | PathLike[str]) -> str:

@@ -1,0 +1,70 @@
+"""The `fca` command."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from fca.errors import FcaError, InputError
+
+from . import analysis, constraints, queries, servers
+from .output import tell
+
+_INTERRUPTED = 130
+
+
+def _app() -> App:
+    from importlib.metadata import version
+
+    app = App(
+        name="fca",
+        help="Formal Concept Analysis: from a table to ranked concepts in Neo4j.",
+        version=lambda: version("fca-graph"),
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for module in (analysis, queries, servers):
+        for command in module.COMMANDS:
+            app.command(command)
+    app.command(
+        group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them.")
+    )
+    for command in constraints.COMMANDS:
+        group.command(command)
+    return app
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Runs a command and returns its exit code."""
+    log, handler = logging.getLogger("fca"), logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        _app()(list(arguments), exit_on_error=False)
+    except CycloptsError:
+        return 2
+    except FcaError as error:
+        for line in f"error: {error}".split("\n"):
+            tell(line)
+        return 2 if isinstance(error, InputError) else 1
+    finally:
+        log.removeHandler(handler)
+        log.propagate = True
+    return 0
+
+
+def main() -> None:
+    try:
+        code = execute(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr, flush=True)
+        # A normal exit would wait for threads that are compiling or committing.
+        os._exit(_INTERRUPTED)
+    sys.exit(code)

@@ -1,0 +1,2 @@
+CREATE (s:FcaConstraintSet {lattice: $lattice, name: $set})
+SET s += $properties

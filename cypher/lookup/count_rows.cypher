@@ -1,0 +1,5 @@
+// The line ROWS stands for another statement.
+CALL () {
+ROWS
+}
+RETURN count(*) AS rows

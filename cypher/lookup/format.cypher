@@ -1,0 +1,1 @@
+MATCH (g:FcaGraph) RETURN max(g.format) AS format

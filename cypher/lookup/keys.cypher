@@ -1,0 +1,1 @@
+MATCH (c:FcaConcept {lattice: $lattice}) RETURN collect(c.key) AS keys

@@ -1,0 +1,17 @@
+// The concept of the attributes that the given objects share
+MATCH (:FcaDataset {name: $dataset})-[:CURRENT]->(l:FcaLattice)
+WITH l, CASE WHEN $objects = [] THEN COLLECT { MATCH (a:FcaAttribute {lattice: l.id}) RETURN a.name } ELSE COLLECT {
+  UNWIND $objects AS name
+  MATCH (:FcaObject {lattice: l.id, name: name})-[:HAS]->(a:FcaAttribute)
+  WITH a, count(*) AS held WHERE held = size($objects)
+  RETURN a.name
+} END AS wanted
+WITH l, wanted, CASE WHEN wanted = [] THEN l.object_count ELSE COUNT {
+  UNWIND wanted AS name
+  MATCH (:FcaAttribute {lattice: l.id, name: name})<-[:HAS]-(o:FcaObject)
+  WITH o, count(*) AS held WHERE held = size(wanted)
+  RETURN o
+} END AS support
+OPTIONAL MATCH (concept:FcaConcept {lattice: l.id, support: support})
+WHERE all(m IN wanted WHERE m IN concept.intent)
+RETURN concept, support, concept IS NULL AS pruned

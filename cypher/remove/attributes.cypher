@@ -1,0 +1,4 @@
+MATCH (n:FcaAttribute {lattice: $lattice})
+WITH n LIMIT $limit
+DETACH DELETE n
+RETURN count(*) AS removed

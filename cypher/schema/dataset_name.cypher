@@ -1,0 +1,1 @@
+CREATE CONSTRAINT fca_dataset_name IF NOT EXISTS FOR (d:FcaDataset) REQUIRE d.name IS UNIQUE

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT fca_graph_id IF NOT EXISTS FOR (g:FcaGraph) REQUIRE g.id IS UNIQUE

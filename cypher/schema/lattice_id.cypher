@@ -1,0 +1,1 @@
+CREATE CONSTRAINT fca_lattice_id IF NOT EXISTS FOR (l:FcaLattice) REQUIRE l.id IS UNIQUE

@@ -1,0 +1,194 @@
+"""The graph as Python users see it."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import SecretStr
+
+from ..measures.ranking import Ranking
+from . import browser, cleanup, queries
+from .dataset import Dataset, current_lattice
+from .gateway import Gateway, Neo4jSettings, open_gateway
+from .schema import require_known_format
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..constraints import Constraints, ConstraintSource
+    from ..lattice.lattice import Lattice
+
+log = logging.getLogger("fca")
+
+
+def connect(
+    uri: str | None = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+) -> "Graph":
+    """The server that the arguments or the NEO4J_ variables name, or else the local one, started if need be."""
+    given = {
+        "uri": uri,
+        "username": username,
+        "password": password and SecretStr(password),
+        "database": database,
+    }
+    settings = Neo4jSettings().model_copy(update={name: value for name, value in given.items() if value})
+    graph = Graph(open_gateway(settings))
+    try:
+        require_known_format(graph.gateway)
+    except BaseException:
+        graph.close()
+        raise
+    return graph
+
+
+class Graph:
+    """A connection to Neo4j. Every query returns a DataFrame, whose `attrs["notes"]` says what it leaves out."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        self.gateway = gateway
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.gateway.close()
+
+    def publish(
+        self,
+        dataset: str,
+        lattice: "Lattice",
+        constraints: "ConstraintSource" = (),
+        *,
+        any_source: bool = True,
+        clean_up: bool = True,
+    ) -> int:
+        """Makes the lattice the dataset's current one, with a named set for each of the constraints.
+
+        With `any_source=False`, a dataset that holds another source is not replaced. With `clean_up=False`
+        the old lattice stays until `clean_up` is called. Returns the new lattice's id.
+        """
+        from ..constraints.language import as_sets
+        from .publish import publish
+
+        sets, old = as_sets(constraints), current_lattice(self.gateway, dataset)
+        new = publish(self.gateway, dataset, lattice, sets, any_source)
+        for lost in {each["name"] for each in (old["sets"] if old else [])} - {each.name for each in sets}:
+            log.warning(
+                "The constraint set %r belonged to the old lattice of %r; add it again to keep it.",
+                lost,
+                dataset,
+            )
+        if clean_up:
+            self.clean_up()
+        return new
+
+    def clean_up(self, wait: float = cleanup.READER_WAIT_SECONDS) -> int:
+        """Removes old lattices, waiting up to `wait` seconds for their readers. Returns how many had to stay."""
+        return cleanup.clean_up(self.gateway, wait)
+
+    def drop(self, dataset: str) -> None:
+        Dataset(self.gateway, dataset)
+        self.gateway.transact(
+            lambda transaction: [
+                transaction.run(name, dataset=dataset) for name in ("load/lock_dataset", "remove/dataset")
+            ]
+        )
+        self.clean_up()
+
+    def top(
+        self,
+        dataset: str,
+        by: str = "becr",
+        limit: int | None = 10,
+        *,
+        constraints: "ConstraintSource | None" = None,
+        sets: Sequence[str] | str = (),
+        count_ties: bool = False,
+        **filters: Any,
+    ) -> "pd.DataFrame":
+        """The best concepts that satisfy the constraints and the named sets; all of them if `limit` is None.
+
+        The filters are `min_support`, `min_size`, `max_size`, `having` and `lacking`. With `count_ties`,
+        `attrs["ties"]` is the number of concepts that have the last row's score.
+        """
+        ranking, source = Ranking(by, limit, **filters), Dataset(self.gateway, dataset)
+        question = queries.ranking_question(source, ranking, _formulas(source, constraints, sets))
+        notes = ranking.notes(source.lattice["object_count"], source.lattice["min_support"])
+        frame = queries.answer(self.gateway, source, question, notes)
+        if count_ties and len(frame):
+            score = frame.iloc[-1].reindex([by, f"{by}_lower"]).dropna()
+            frame.attrs["ties"] = queries.count_ties(
+                self.gateway, question, float(score.iloc[0]) if len(score) else 0
+            )
+        return frame
+
+    def top_query(
+        self,
+        dataset: str,
+        by: str = "becr",
+        limit: int | None = 10,
+        *,
+        constraints: "ConstraintSource | None" = None,
+        sets: Sequence[str] | str = (),
+        **filters: Any,
+    ) -> str:
+        """What `top` would ask, as text to paste into Neo4j Browser."""
+        source = Dataset(self.gateway, dataset)
+        formulas = _formulas(source, constraints, sets)
+        return browser.script_for(queries.ranking_question(source, Ranking(by, limit, **filters), formulas))
+
+    def query(self, name: str, dataset: str | None = None, /, **parameters: Any) -> "pd.DataFrame":
+        """One of the shipped queries; docs/graph.md lists them."""
+        source = None if dataset is None else Dataset(self.gateway, dataset)
+        return queries.answer(self.gateway, source, queries.named_question(source, name, parameters))
+
+    def datasets(self) -> "pd.DataFrame":
+        return self.query("datasets")
+
+    def cypher(self, text: str, /, **parameters: Any) -> "pd.DataFrame":
+        """Any read-only statement. Nodes and relationships come as dictionaries."""
+        import pandas as pd
+
+        columns, rows = self.gateway.table(text, parameters, users_own=True)
+        return pd.DataFrame(rows, columns=columns)
+
+    def violations(
+        self, dataset: str, constraints: "ConstraintSource", key: str | None = None
+    ) -> "pd.DataFrame":
+        """For each formula, how many concepts violate it, and it alone. With a key, only that concept counts."""
+        from ..constraints import as_constraints
+
+        clauses = Dataset(self.gateway, dataset).clause_maps(as_constraints(constraints))
+        return self.query("violations", dataset, clauses=clauses, key=key)
+
+    def add_constraints(self, dataset: str, constraints: "ConstraintSource", name: str | None = None) -> None:
+        """Adds a named set to a published dataset, or replaces the set of that name."""
+        from ..constraints import as_constraints
+        from .sets import add_set
+
+        formulas = as_constraints(constraints)
+        add_set(Dataset(self.gateway, dataset), name or formulas.name, formulas)
+
+    def remove_constraints(self, dataset: str, name: str) -> None:
+        from .sets import remove_set
+
+        remove_set(Dataset(self.gateway, dataset), name)
+
+
+def _formulas(
+    dataset: Dataset, constraints: "ConstraintSource | None", sets: Sequence[str] | str
+) -> "Constraints | None":
+    if not constraints and not sets:
+        return None
+    from ..constraints import as_constraints
+
+    return as_constraints(
+        [constraints or (), *map(dataset.set_formulas, [sets] if isinstance(sets, str) else sets)]
+    )

@@ -1,0 +1,95 @@
+"""A published dataset's description and names, against which a question is checked before it is asked."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..errors import InputError, unknown
+from .gateway import Gateway, Row
+
+if TYPE_CHECKING:
+    from ..constraints import Constraints
+
+
+def current_lattice(gateway: Gateway, dataset: str) -> Row | None:
+    return next((row["lattice"] for row in gateway.read("lookup/current", dataset=dataset)), None)
+
+
+class Dataset:
+    def __init__(self, gateway: Gateway, name: str) -> None:
+        self.gateway, self.name = gateway, name
+        lattice = current_lattice(gateway, name)
+        if lattice is None:
+            raise unknown("dataset", name, (row["dataset"] for row in gateway.read("queries/datasets")))
+        self.lattice = lattice
+
+    @cached_property
+    def columns_by_attribute(self) -> dict[str, str | None]:
+        return dict(self.gateway.read("lookup/attributes", dataset=self.name)[0]["attributes"])
+
+    @property
+    def omission(self) -> str | None:
+        """What this lattice lacks, if it is not the full one."""
+        lacks = [f"have under {self.lattice['min_support']:,} objects"] * bool(self.lattice["min_support"])
+        lacks += ["violate its constraints"] * (self.lattice["kind"] == "constrained")
+        return (
+            f"{self.name!r} was published without the concepts that {' or '.join(lacks)}" if lacks else None
+        )
+
+    def objects_covering(self, names: Sequence[str]) -> list[str]:
+        """The names, if all are objects; otherwise every object's name."""
+        return (
+            list(self.gateway.read("lookup/objects", dataset=self.name, names=list(names))[0]["names"])
+            if names
+            else []
+        )
+
+    def require_attributes(self, names: Sequence[str]) -> None:
+        for name in names:
+            if name not in self.columns_by_attribute:
+                raise unknown("attribute", name, self.columns_by_attribute)
+
+    def require_objects(self, names: Sequence[str]) -> None:
+        known = dict.fromkeys(self.objects_covering(names))
+        for name in names:
+            if name not in known:
+                raise unknown("object", name, known)
+
+    def require_concept(self, key: str) -> None:
+        if not self.gateway.read("queries/concept", dataset=self.name, key=key):
+            reason = (
+                f"It may have been pruned: {self.omission}"
+                if self.omission
+                else "A key is 16 hex digits, from a ranking"
+            )
+            raise InputError(f"{self.name!r} has no concept with the key {key!r}. {reason}.")
+
+    def set_formulas(self, name: str) -> "Constraints":
+        from ..constraints import parse_constraints
+
+        sets = {each["name"]: each["formulas"] for each in self.lattice["sets"]}
+        if name not in sets:
+            raise unknown("constraint set", name, sets)
+        return parse_constraints("\n".join(sets[name]), name)
+
+    def clause_maps(self, constraints: "Constraints") -> list[Row]:
+        """The formulas as the $clauses parameter of the queries."""
+        from ..constraints.clauses import Vocabulary, clauses_of
+
+        objects = [
+            name.text for formula in constraints.formulas if formula.on_objects for name in formula.names()
+        ]
+        maps = []
+        for clause in clauses_of(
+            constraints, Vocabulary.of(self.columns_by_attribute, self.objects_covering(objects))
+        ):
+            sides = {
+                side + "_not" * negated: sorted(
+                    literal.name for literal in literals if literal.negated == negated
+                )
+                for side, literals in (("left", clause.left), ("right", clause.right))
+                for negated in (False, True)
+            }
+            given = {key: value for key, value in {**sides, "on_objects": clause.on_objects}.items() if value}
+            maps.append({"formula": str(constraints.formulas[clause.formula]), **given})
+        return maps

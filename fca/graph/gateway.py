@@ -1,0 +1,134 @@
+"""The one way to Neo4j: settings, the driver, and its errors in the user's terms."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from pydantic import SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from ..errors import InputError, ServerError
+from .statements import statement
+
+T = TypeVar("T")
+Row = dict[str, Any]
+
+
+class Neo4jSettings(BaseSettings):
+    """Read from NEO4J_URI and its like. Without an address, the local server is meant."""
+
+    model_config = SettingsConfigDict(env_prefix="NEO4J_", env_ignore_empty=True)
+
+    uri: str | None = None
+    username: str = "neo4j"
+    password: SecretStr | None = None
+    database: str | None = None
+
+
+class UnreachableError(ServerError):
+    """The connection failed, and retrying did not help."""
+
+
+class Transaction:
+    def __init__(self, inner: neo4j.ManagedTransaction) -> None:
+        self._inner = inner
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.run_text(statement(name), parameters)
+
+    def run_text(self, text: str, parameters: Row) -> list[Row]:
+        return [dict(record) for record in self._inner.run(text, parameters)]
+
+
+class Gateway:
+    def __init__(
+        self, uri: str, login: tuple[str, str] | None, database: str | None, login_source: str
+    ) -> None:
+        self.uri, self._database, self._login_source = uri, database, login_source
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=login,
+                telemetry_disabled=True,
+                fetch_size=-1,
+                connection_timeout=10,
+                initial_retry_delay=0.05,
+                max_transaction_retry_time=60,
+                notifications_min_severity="WARNING",
+                notifications_disabled_classifications=["UNRECOGNIZED"],
+            )
+        except (ConfigurationError, ValueError) as error:
+            raise InputError(
+                f"NEO4J_URI must look like bolt://host:7687 or neo4j+s://host: {error}"
+            ) from None
+        try:
+            with self._translated():
+                self._driver.verify_connectivity()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.table(statement(name), parameters)[1]
+
+    def write(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.transact(lambda transaction: transaction.run(name, **parameters))
+
+    def transact(self, work: Callable[[Transaction], T]) -> T:
+        """Runs `work` in one write transaction, again if it meets a deadlock or loses the connection."""
+        with self._translated(), self._driver.session(database=self._database) as session:
+            return session.execute_write(lambda inner: work(Transaction(inner)))
+
+    def table(self, text: str, parameters: Row, users_own: bool = False) -> tuple[list[str], list[Row]]:
+        """The columns and rows of a read-only statement, with nodes as dictionaries."""
+
+        def work(inner: neo4j.ManagedTransaction) -> tuple[list[str], list[Row]]:
+            result = inner.run(text, parameters)
+            return list(result.keys()), [
+                {name: _plain(value) for name, value in row.items()} for row in result
+            ]
+
+        with self._translated(users_own), self._driver.session(database=self._database) as session:
+            return session.execute_read(work)
+
+    @contextmanager
+    def _translated(self, users_own: bool = False) -> Iterator[None]:
+        try:
+            yield
+        except AuthError:
+            raise ServerError(f"Neo4j at {self.uri} refused the login from {self._login_source}") from None
+        except Neo4jError as error:
+            code = error.code or ""
+            if users_own and code.endswith("AccessMode"):
+                raise InputError("this statement writes, and only reading is allowed here") from None
+            if users_own and ".ClientError." in code:
+                raise InputError(f"Neo4j refused the statement: {error.message}") from None
+            raise ServerError(f"Neo4j at {self.uri} failed: {error.message}") from error
+        except (DriverError, OSError) as error:
+            raise UnreachableError(f"cannot reach Neo4j at {self.uri}: {error}") from error
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, neo4j.graph.Node | neo4j.graph.Relationship):
+        return dict(value.items())
+    if isinstance(value, neo4j.graph.Path):
+        return list(map(_plain, value.nodes))
+    if isinstance(value, dict):
+        return {name: _plain(part) for name, part in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else value
+
+
+def open_gateway(settings: Neo4jSettings) -> Gateway:
+    if settings.uri is not None:
+        login = (settings.username, settings.password.get_secret_value()) if settings.password else None
+        return Gateway(settings.uri, login, settings.database, "NEO4J_USERNAME and NEO4J_PASSWORD")
+    from ..local import LocalNeo4j, start
+
+    server = LocalNeo4j()
+    start([server])
+    return Gateway(server.address, server.login, "neo4j", str(server.home.credentials_file))

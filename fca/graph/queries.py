@@ -1,0 +1,143 @@
+"""The shipped queries: their parameters checked, and their answers as tables."""
+
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..errors import InputError, unknown
+from ..measures import BOUNDS, COLUMNS, MEASURES
+from ..measures.ranking import Ranking
+from .dataset import Dataset
+from .gateway import Gateway, Row
+from .statements import for_measure, names_in, parameters_of, statement
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..constraints import Constraints
+
+LIST_PARAMETERS = ("attributes", "objects")
+STRUCTURED_PARAMETERS = ("filters", "clauses", "limit")
+# Parameters that may be left out.
+_DEFAULTS: dict[str, Row] = {"top": {"filters": {}, "clauses": [], "limit": 10}, "violations": {"key": None}}
+_NO_LIMIT = (1 << 31) - 2
+
+
+class Question(NamedTuple):
+    text: str
+    parameters: Row
+
+
+def catalogue() -> list[Row]:
+    return [
+        {
+            "query": name,
+            "parameters": [each for each in parameters_of(f"queries/{name}") if each != "dataset"],
+            "answer": statement(f"queries/{name}").partition("\n")[0].removeprefix("// "),
+        }
+        for name in names_in("queries")
+    ]
+
+
+def named_question(dataset: Dataset | None, name: str, given: Row) -> Question:
+    if name not in names_in("queries"):
+        raise unknown("query", name, names_in("queries"))
+    wanted = parameters_of(f"queries/{name}")
+    for parameter in given:
+        if parameter not in wanted:
+            raise unknown(
+                "parameter", parameter, (each for each in wanted if each != "dataset"), f"query {name}"
+            )
+    parameters = dict(_DEFAULTS.get(name, {}))
+    if dataset is not None:
+        parameters |= {"dataset": dataset.name}
+        parameters |= {
+            key: _checked(dataset, key, value) for key, value in given.items() if value is not None
+        }
+    if missing := [parameter for parameter in wanted if parameter not in parameters]:
+        raise InputError(f"the query {name} needs {' and '.join(missing)}")
+    return Question(statement(f"queries/{name}"), parameters)
+
+
+def _checked(dataset: Dataset, parameter: str, value: Any) -> Any:
+    if parameter in LIST_PARAMETERS:
+        value = (
+            list(map(str, value))
+            if isinstance(value, Iterable) and not isinstance(value, str)
+            else [str(value)]
+        )
+        (dataset.require_attributes if parameter == "attributes" else dataset.require_objects)(value)
+    elif parameter == "object":
+        dataset.require_objects([value := str(value)])
+    elif parameter in ("key", "other"):
+        dataset.require_concept(value := str(value).lower())
+    elif parameter == "set":
+        dataset.set_formulas(value)
+    return value
+
+
+def ranking_question(dataset: Dataset, ranking: Ranking, constraints: "Constraints | None") -> Question:
+    lattice = dataset.lattice
+    dataset.require_attributes([*ranking.having, *ranking.lacking])
+    filters = {
+        "min_support": ranking.floor(lattice["object_count"], lattice["min_support"]),
+        "min_size": ranking.min_size,
+        "max_size": ranking.max_size,
+        "having": ranking.having,
+        "lacking": ranking.lacking,
+        "trivial": ranking.limit is None,
+    }
+    parameters = {
+        "dataset": dataset.name,
+        "limit": _NO_LIMIT if ranking.limit is None else min(ranking.limit, _NO_LIMIT),
+        "filters": {
+            name: value for name, value in filters.items() if value or (name == "max_size" and value == 0)
+        },
+        "clauses": dataset.clause_maps(constraints) if constraints else [],
+    }
+    return Question(
+        for_measure("queries/top", ranking.by, ranking.by in lattice["unknown_measures"]), parameters
+    )
+
+
+def count_ties(gateway: Gateway, question: Question, score: float) -> int:
+    """How many concepts of a ranking have this score."""
+    text = statement("lookup/count_rows").replace(
+        "\nROWS\n", "\n" + question.text.replace(" IS NOT NULL", " = $score")
+    )
+    return int(gateway.table(text, question.parameters | {"score": score, "limit": _NO_LIMIT})[1][0]["rows"])
+
+
+def answer(
+    gateway: Gateway, dataset: Dataset | None, question: Question, notes: Iterable[str] = ()
+) -> "pd.DataFrame":
+    """A `concept` column is spread into the columns of `Lattice.to_frame`. `attrs["notes"]` says what is missing."""
+    import pandas as pd
+
+    columns, rows = gateway.table(*question)
+    notes = list(notes)
+    if dataset is not None and dataset.omission:
+        if any(row.get("pruned") for row in rows):
+            notes.append(f"The answer was pruned away: {dataset.omission}.")
+        elif "lattice_kind" in columns:
+            notes.append(f"The answer leaves out what was pruned: {dataset.omission}.")
+    if "concept" in columns:
+        rows = [_concept_row(row) for row in rows]
+        bounds = [name for name in BOUNDS if any(name in row for row in rows)]
+        columns = [
+            *COLUMNS,
+            *bounds,
+            *(name for name in columns if name not in ("concept", "support", "lattice_kind")),
+        ]
+    frame = pd.DataFrame(rows, columns=columns)
+    # A column that is null throughout would otherwise hold None rather than NaN.
+    frame = frame.astype({name: float for name in MEASURES if name in frame and frame[name].dtype == object})
+    frame.attrs["notes"] = notes
+    return frame
+
+
+def _concept_row(row: Row) -> Row:
+    concept = row.pop("concept") or {}
+    if concept:
+        concept["generators"] = json.loads(f"[{','.join(concept['generators'])}]")
+    return concept | row

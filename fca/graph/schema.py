@@ -1,0 +1,29 @@
+"""The graph's indexes and its format version."""
+
+from ..errors import InputError
+from .gateway import Gateway
+from .statements import for_measure, names_in, statement
+
+FORMAT = 1
+# Each index slows publishing, and ranking by any other measure reads every concept.
+INDEXED_MEASURES = ("becr", "support", "extensional_stability", "log_stability", "leverage")
+
+
+def require_known_format(gateway: Gateway) -> None:
+    found = gateway.read("lookup/format")[0]["format"]
+    if found is not None and found > FORMAT:
+        raise InputError(
+            f"the graph at {gateway.uri} has format {found}, and this program knows only up to {FORMAT}; "
+            "upgrade fca-graph"
+        )
+
+
+def ensure_schema(gateway: Gateway) -> None:
+    wanted = {f"fca_{name}": statement(f"schema/{name}") for name in names_in("schema")}
+    wanted |= {f"fca_concept_{name}": for_measure("schema/concept_becr", name) for name in INDEXED_MEASURES}
+    online = {row["name"] for row in gateway.read("lookup/indexes") if row["state"] == "ONLINE"}
+    if missing := [text for name, text in wanted.items() if name not in online]:
+        gateway.transact(lambda transaction: [transaction.run_text(text, {}) for text in missing])
+        for row in gateway.read("lookup/indexes"):
+            if row["state"] != "ONLINE":
+                gateway.read("lookup/await_index", name=row["name"])

@@ -1,0 +1,141 @@
+"""Results as a table, CSV or JSON. Names stay text in a terminal and in a spreadsheet."""
+
+import csv
+import io
+import json
+import math
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rich.cells import cell_len
+
+from fca.errors import InputError
+
+from .options import Output
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_ALWAYS_SHOWN = ("becr", "extensional_stability", "log_stability")
+_WIDEST_PADDING = 40
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def show(frame: "pd.DataFrame", output: Output, by: str = "becr") -> None:
+    columns = {str(name): frame[name].tolist() for name in frame.columns}
+    if output.kind == "table":
+        write(table(frame, by), output)
+    else:
+        write(_json(columns) if output.kind == "json" else _csv(columns), output)
+    for note in frame.attrs.get("notes", ()):
+        tell(note)
+
+
+def write(text: str, output: Output) -> None:
+    if output.output is None:
+        print(text, end="", flush=True)
+        return
+    try:
+        output.output.write_text(text, "utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"{output.output}: cannot be written: {error.strerror}") from None
+
+
+def table(frame: "pd.DataFrame", by: str = "becr") -> str:
+    """Concepts show their chief columns, and a lone concept that was not ranked shows all, one to a line."""
+    from fca.measures import COLUMNS
+
+    cells = {str(name): frame[name].tolist() for name in frame.columns}
+    if not set(COLUMNS) <= cells.keys():
+        return _aligned(cells)
+    if len(frame) == 1 and "ties" not in frame.attrs:
+        known = {name: values[0] for name, values in cells.items() if not _is_null(values[0])}
+        return "".join(f"{name:<22} {_cell(value)}\n" for name, value in known.items())
+    shown = {name: cells[name] for name in ("key", "support", by, *_ALWAYS_SHOWN)}
+    for name in [name for name in shown if f"{name}_lower" in cells]:
+        bounded = zip(cells[name], cells[f"{name}_lower"], strict=True)
+        shown[name] = [f">={_cell(lower)}" if _is_null(value) else value for value, lower in bounded]
+    extras = {name: values for name, values in cells.items() if name == "upper_covers"}
+    ties = frame.attrs.get("ties", 0)
+    footer = f"{ties:,} concepts tie at the last {by}.\n" if ties > 1 else ""
+    return _aligned(shown | extras | {"intent": cells["intent"]}) + footer
+
+
+def _aligned(columns: dict[str, list[Any]]) -> str:
+    padded = []
+    for name, values in columns.items():
+        texts = [printable(name), *map(_cell, values)]
+        widths = [len(text) if text.isascii() else cell_len(text) for text in texts]
+        width = min(max(widths), _WIDEST_PADDING)
+        numeric = any(type(value) in (int, float) for value in values)
+        gaps = (" " * (width - each) for each in widths)
+        padded.append([gap + text if numeric else text + gap for gap, text in zip(gaps, texts, strict=True)])
+    return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+
+
+def _is_null(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _cell(value: Any) -> str:
+    if _is_null(value):
+        return ""
+    if isinstance(value, float):
+        return f"{value:.4f}" if value == 0 or abs(value) >= 1e-3 else f"{value:.1e}"
+    if isinstance(value, list):
+        if all(isinstance(part, str) for part in value):
+            return printable(", ".join(value))
+        return ", ".join(f"{{{_cell(part)}}}" if isinstance(part, list) else _cell(part) for part in value)
+    return printable(str(value))
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {name: _finite(part) for name, part in value.items()}
+    return list(map(_finite, value)) if isinstance(value, list) else value
+
+
+def _json(columns: dict[str, list[Any]]) -> str:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    # Intents and generators hold only names, and are most of the output.
+    cleaned = (
+        values if name in ("intent", "generators") else map(_finite, values)
+        for name, values in columns.items()
+    )
+    records = (encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
+    return "[" + ",\n ".join(records) + "]\n"
+
+
+def _csv(columns: dict[str, list[Any]]) -> str:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+    def cells(values: Sequence[Any]) -> list[Any]:
+        return [
+            encode(value)
+            if isinstance(value, list | dict)
+            else "'" + value
+            if isinstance(value, str) and value.startswith(_FORMULA_STARTS)
+            else None
+            if _is_null(value)
+            else value
+            for value in values
+        ]
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(cells(list(columns)))
+    writer.writerows(zip(*map(cells, columns.values()), strict=True))
+    return text.getvalue()

@@ -1,0 +1,140 @@
+"""Commands that read from the graph, or remove from it."""
+
+import csv
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+import fca
+
+from .options import BEST, PRINTED, UNFILTERED, Choice, Filters, Output
+from .output import show, tell, write
+
+Parameters = Annotated[Sequence[str], Parameter(name=["--parameter", "-p"])]
+
+
+def top(
+    dataset: str,
+    /,
+    *,
+    sets: Annotated[Sequence[str], Parameter(name="--set")] = (),
+    show_query: bool = False,
+    choice: Choice = BEST,
+    filters: Filters = UNFILTERED,
+    output: Output = PRINTED,
+) -> None:
+    """Rank the concepts of a published dataset.
+
+    Parameters
+    ----------
+    sets
+        Only the concepts of this named constraint set. Repeatable.
+    show_query
+        Print the Cypher and its parameters, to paste into Neo4j Browser.
+    """
+    output.check(*choice.constraints)
+    options = {
+        "constraints": choice.constraints,
+        "sets": sets,
+        "min_support": choice.min_support,
+        **asdict(filters),
+    }
+    with fca.connect() as graph:
+        if show_query:
+            write(graph.top_query(dataset, choice.by, choice.limit, **options), output)
+        else:
+            frame = graph.top(dataset, choice.by, choice.limit, count_ties=output.kind == "table", **options)
+            show(frame, output, choice.by)
+
+
+def query(
+    name: str | None = None,
+    dataset: str | None = None,
+    /,
+    *,
+    parameters: Parameters = (),
+    output: Output = PRINTED,
+) -> None:
+    """Run a shipped query. With no name, list them.
+
+    Parameters
+    ----------
+    parameters
+        NAME=VALUE. Repeatable. A list is a JSON array, or values with commas between them.
+    """
+    import pandas as pd
+
+    from fca.graph.queries import catalogue
+
+    output.check()
+    if name is None:
+        show(pd.DataFrame(catalogue()), output)
+        return
+    values = _parsed(parameters, _query_value)
+    with fca.connect() as graph:
+        show(graph.query(name, dataset, **values), output)
+
+
+def cypher(text: str, /, *, parameters: Parameters = (), output: Output = PRINTED) -> None:
+    """Run any read-only Cypher.
+
+    Parameters
+    ----------
+    parameters
+        NAME=VALUE. Repeatable. The value is read as JSON if it can be, and otherwise as text.
+    """
+    output.check()
+    values = _parsed(parameters, lambda _, value: _json_or_text(value))
+    with fca.connect() as graph:
+        show(graph.cypher(text, **values), output)
+
+
+def datasets(*, output: Output = PRINTED) -> None:
+    """List the published datasets."""
+    query("datasets", output=output)
+
+
+def drop(dataset: str, /) -> None:
+    """Remove a dataset from the graph."""
+    with fca.connect() as graph:
+        graph.drop(dataset)
+    tell(f"Dropped {dataset!r}.")
+
+
+def _parsed(pairs: Sequence[str], read: Callable[[str, str], Any]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        if not equals:
+            raise fca.InputError(f"a parameter is given as NAME=VALUE; got {pair!r}")
+        value = read(name, text)
+        if name in values and not (isinstance(value, list) and isinstance(values[name], list)):
+            raise fca.InputError(f"the parameter {name} is given twice")
+        values[name] = values[name] + value if name in values else value
+    return values
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _query_value(name: str, text: str) -> Any:
+    from fca.graph.queries import LIST_PARAMETERS, STRUCTURED_PARAMETERS
+
+    value = _json_or_text(text)
+    if name in LIST_PARAMETERS:
+        return (
+            value
+            if isinstance(value, list)
+            else [part.strip() for row in csv.reader([text], skipinitialspace=True) for part in row]
+        )
+    return value if name in STRUCTURED_PARAMETERS else text
+
+
+COMMANDS = (top, query, cypher, datasets, drop)
