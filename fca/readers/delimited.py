@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -50,15 +51,13 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"line {line}: a quoted cell is broken or too long ({error})") from None
 
 
-def _fit(text: str, delimiter: str) -> tuple[bool, float, int]:
-    """How well a delimiter splits the first rows: at all, evenly, and into many cells."""
+def _fit(text: str, delimiter: str) -> tuple[int, int]:
+    """How many of the first rows a delimiter splits into the same number of cells, and that number."""
     widths: Counter[int] = Counter()
-    try:
-        widths.update(len(row) for _, row in islice(_records(text[: 1 << 20], delimiter), _SAMPLE_ROWS))
-    except InputError:
-        widths[1] += 0
-    width, rows = (widths.most_common(1) or [(1, 0)])[0]
-    return width > 1, rows / max(widths.total(), 1), width
+    with suppress(InputError):
+        for _, row in islice(_records(text[: 1 << 20], delimiter), _SAMPLE_ROWS):
+            widths[len(row)] += 1
+    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
 
 def _fitted(row: list[str], line: int, width: int, header_line: int) -> list[str]:
@@ -75,9 +74,10 @@ def _fitted(row: list[str], line: int, width: int, header_line: int) -> list[str
 
 
 def _require_header(columns: list[Column], line: int) -> None:
-    repeated = [column.name for column in columns if column.name and column.name in column.labels]
-    if 2 * len(repeated) > sum(bool(column.name) for column in columns):
+    named = [column for column in columns if column.name and not column.is_marks]
+    repeated = [column.name for column in named if column.name in column.labels]
+    if len(repeated) >= max(2, len(named) / 2):
         raise InputError(
-            f"line {line}: {repeated[0]!r} is both a column's name and one of its values, as are most names. "
+            f"line {line}: {repeated[0]!r} is both a column's name and one of its values, and it is not the only one. "
             "The first row must name the columns, and must not be repeated"
         )

@@ -1,0 +1,56 @@
+# The stack of `fca up`, in containers. docs/servers.md says how to use it.
+name: fca-graph
+
+services:
+  neo4j:
+    image: neo4j:5.26.30-community
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:7474:7474"
+      - "127.0.0.1:7687:7687"
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 characters or more}"
+      NEO4J_server_memory_heap_max__size: "2g"
+      NEO4J_server_memory_pagecache_size: "1g"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; connect-src 'self' ws://localhost:7687 ws://127.0.0.1:7687; frame-ancestors 'none'"
+      NEO4J_browser_post__connect__cmd: 'style {"node.FcaConcept":{"color":"#1f6f43","border-color":"#154d2e","text-color-internal":"#ffffff","diameter":"65px","caption":"{caption}"},"node.FcaAttribute":{"color":"#ffc454","border-color":"#d7a013","text-color-internal":"#2a2c34","caption":"{name}"},"node.FcaObject":{"color":"#57c7e3","border-color":"#23b3d7","text-color-internal":"#2a2c34","caption":"{name}"},"node.FcaConstraintSet":{"color":"#c990c0","border-color":"#b261a5","caption":"{name}"},"node.FcaDataset":{"color":"#f16667","border-color":"#eb2728","caption":"{name}"},"node.FcaLattice":{"color":"#a5abb6","border-color":"#9aa1ac","caption":"{kind}"},"relationship.CONSTRAINED_SUBCONCEPT_OF":{"color":"#b261a5","shaft-width":"3px","caption":"{set}"}}'
+      NEO4J_db_tx__log_preallocate: "false"
+      NEO4J_db_tx__log_rotation_size: "64m"
+      NEO4J_db_tx__log_rotation_retention__policy: "2 files"
+      NEO4J_db_checkpoint: "VOLUME"
+      NEO4J_db_checkpoint_interval_volume: "1g"
+    volumes:
+      - neo4j-data:/data
+    healthcheck:
+      test: ["CMD", "wget", "--quiet", "--spider", "http://127.0.0.1:7474"]
+      interval: 5s
+      timeout: 5s
+      retries: 30
+
+  prefect:
+    image: prefecthq/prefect:3.10.0-python3.12
+    restart: unless-stopped
+    command: ["prefect", "server", "start", "--host", "0.0.0.0"]
+    ports:
+      - "127.0.0.1:4200:4200"
+    environment:
+      PREFECT_SERVER_API_AUTH_STRING: "${PREFECT_API_AUTH_STRING:?set PREFECT_API_AUTH_STRING to user:password}"
+      PREFECT_HOME: /data
+      DO_NOT_TRACK: "1"
+      PREFECT_SERVER_ANALYTICS_ENABLED: "false"
+      PREFECT_SERVER_CORS_ALLOWED_ORIGINS: http://127.0.0.1:4200
+      PREFECT_SERVER_UI_API_URL: /api
+      PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: "false"
+    volumes:
+      - prefect-data:/data
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:4200/api/health')"]
+      interval: 5s
+      timeout: 5s
+      retries: 30
+
+volumes:
+  neo4j-data:
+  prefect-data:
