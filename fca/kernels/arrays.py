@@ -7,16 +7,19 @@ from .bits import narrower_gap
 from .jit import helper, kernel, routine
 
 
-@helper
-def fill(values: Array, value: int) -> None:
-    for index in range(len(values)):
-        values[index] = value
-
-
 @routine
 def filled(length: int, value: int) -> Array:
     values = np.empty(length, np.int32)
-    fill(values, value)
+    for index in range(length):
+        values[index] = value
+    return values
+
+
+@routine
+def identity(length: int) -> Array:
+    values = np.empty(length, np.int32)
+    for index in range(length):
+        values[index] = index
     return values
 
 

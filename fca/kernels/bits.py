@@ -54,6 +54,12 @@ def fill_below(sets: Array, row: int, words: int, limit: int) -> None:
 
 
 @helper
+def fill_between(sets: Array, row: int, start: int, stop: int) -> None:
+    for word in range(sets.shape[1]):
+        sets[row, word] = below(stop, word) & ~below(start, word)
+
+
+@helper
 def copy_set(source: Array, source_row: int, target: Array, target_row: int, words: int) -> None:
     target[target_row, 0] = source[source_row, 0]
     for word in range(1, words):

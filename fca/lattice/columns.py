@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.arrays import first_at_least, size_at
-from ..kernels.bits import below, bit, lowest
+from ..kernels.bits import below, bit, lowest, next_member
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
 from .incidence import Incidence
@@ -83,6 +83,15 @@ def load_extent(columns: Columns, attributes: Array, chunk: int, out: Array, row
         if not anyone:
             return False
     return True
+
+
+@helper
+def first_member(columns: Columns, attributes: Array, scratch: Array) -> int:
+    """The first object that has all the attributes, or 0."""
+    for chunk in range(len(columns.bits)):
+        if load_extent(columns, attributes, chunk, scratch, 0):
+            return chunk * CHUNK + next_member(scratch, 0, CHUNK_WORDS, 0)
+    return 0
 
 
 @helper

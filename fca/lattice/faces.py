@@ -13,7 +13,7 @@ from ..kernels.bits import bit, fill_below, keep_minimal, lowest, next_member, w
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..measures.products import keys_and_chances
 from ..ragged import Array, Ragged
-from .columns import CHUNK, CHUNK_WORDS, Columns, load_column, load_everyone
+from .columns import CHUNK, CHUNK_WORDS, Columns, first_member, load_column, load_everyone
 from .incidence import Incidence
 
 
@@ -78,14 +78,18 @@ def _find_witnesses(
             break
         size, count = size_at(intents, concept), 0
         words = words_for(size)
-        for chunk in range(len(columns.bits)):
+        # Like rows stand together, so starting at a member finds the small faces first.
+        home = first_member(columns, intents.values[intents.offsets[concept] :][:size], block)
+        for turn in range(len(columns.bits)):
+            chunk = (home // CHUNK + turn) % len(columns.bits)
             _load_outsiders(columns, intents, concept, chunk, block)
             for face in range(count):
                 _explain(block, size, faces, face)
-            word = 0
-            while word < CHUNK_WORDS:
+            passed = 0
+            while passed < CHUNK_WORDS:
+                word = ((home >> 6) + passed) & (CHUNK_WORDS - 1)
                 if not block[size, word]:
-                    word += 1
+                    passed += 1
                     continue
                 if count == len(faces):
                     faces = grown(faces.reshape(-1), faces.size).reshape(-1, faces.shape[1])

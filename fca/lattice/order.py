@@ -12,10 +12,17 @@ from ..ragged import Array, Ragged
 
 
 class Trie(NamedTuple):
-    """A prefix tree of intents. A node is the slot of its (parent, attribute) edge; the root comes after."""
+    """A prefix tree of intents, with root 0. Node n was reached by `labels[n]`, an edge as `_edge` writes it.
 
-    edges: Array
+    Most nodes have one child, the next node. The other edges are in the table `forks`, which `targets`
+    parallels, and `fork_bits` tells for each node which attributes (modulo 64) are worth looking up.
+    """
+
+    labels: Array
     concepts: Array
+    fork_bits: Array
+    forks: Array
+    targets: Array
 
 
 def upper_covers_among(intents: Ragged, attribute_count: int) -> Ragged:
@@ -67,18 +74,34 @@ def _edge(node: int, attribute: int) -> int:
     return (node + 1) << 31 | attribute
 
 
+@helper
+def _child(trie: Trie, node: int, attribute: int) -> int:
+    """0 if there is none."""
+    edge = _edge(node, attribute)
+    if trie.labels[node + 1] == edge:
+        return node + 1
+    return int(trie.targets[slot_of(trie.forks, edge)]) if trie.fork_bits[node] & bit(attribute) else 0
+
+
 @kernel
 def trie_of(intents: Ragged, count: int) -> Trie:
-    edges = empty_table(intents.offsets[count])
-    concepts = filled(len(edges) + 1, -1)
+    size, forks = intents.offsets[count] + 2, empty_table(count)
+    trie = Trie(np.zeros(size, np.int64), filled(size, -1), np.zeros(size, np.int64), forks, filled(len(forks), 0))
+    last = 0
     for concept in range(count):
-        node = len(edges)
-        for position in range(intents.offsets[concept], intents.offsets[concept + 1]):
-            edge = _edge(node, intents.values[position])
-            node = slot_of(edges, edge)
-            edges[node] = edge
-        concepts[node] = concept
-    return Trie(edges, concepts)
+        node = 0
+        for attribute in intents.values[intents.offsets[concept] : intents.offsets[concept + 1]]:
+            child = _child(trie, node, attribute)
+            if not child:
+                child = last = last + 1
+                edge = trie.labels[child] = _edge(node, attribute)
+                if child != node + 1:
+                    slot = slot_of(forks, edge)
+                    forks[slot], trie.targets[slot] = edge, child
+                    trie.fork_bits[node] |= bit(attribute)
+            node = child
+        trie.concepts[node] = concept
+    return trie
 
 
 @helper
@@ -106,14 +129,14 @@ def _maximal_subsets(
     for concept in range(first, last):
         size = size_at(intents, concept)
         words = words_for(size)
-        nodes[0], cursors[0] = len(trie.edges), 0
+        nodes[0] = cursors[0] = 0
         fill_below(dropped, 0, words, 0)
         depth = count = 0
         while depth >= 0 and not stopped(signal):
             child = _next_child(trie, intents, concept, nodes[depth], cursors, dropped, depth)
             if _has_face(faces, count, dropped, depth, words):
                 depth -= 1
-            elif child >= 0:
+            elif child:
                 place = cursors[depth] - 1
                 copy_set(dropped, depth, dropped, depth + 1, words)
                 dropped[depth, place >> 6] |= bit(place)
@@ -137,11 +160,11 @@ def _maximal_subsets(
 def _next_child(
     trie: Trie, intents: Ragged, concept: int, node: int, cursors: Array, dropped: Array, depth: int
 ) -> int:
-    """Moves the cursor past the next attribute with an edge from the node, dropping those without; or -1."""
+    """Moves the cursor past the next attribute with an edge from the node, dropping those without; or 0."""
     for place in range(cursors[depth], size_at(intents, concept)):
         cursors[depth] = place + 1
-        slot = slot_of(trie.edges, _edge(node, intents.values[intents.offsets[concept] + place]))
-        if trie.edges[slot]:
-            return slot
+        child = _child(trie, node, intents.values[intents.offsets[concept] + place])
+        if child:
+            return child
         dropped[depth, place >> 6] |= bit(place)
-    return -1
+    return 0

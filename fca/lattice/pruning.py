@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.arrays import transposed
-from ..kernels.bits import bit, meets, within, words_for
+from ..kernels.bits import bit, fill_between, meets, within, words_for
 from ..kernels.jit import helper, routine
 from ..ragged import Array, Ragged
 from .incidence import Incidence
@@ -118,3 +118,13 @@ def narrow_to_kernel(clauses: ClauseBits, intents: Array, open_sets: Array, dept
     for word in range(words):
         open_sets[depth, word] &= kernel[0, word]
     return True
+
+
+@helper
+def can_lead(clauses: ClauseBits, attribute: int, attribute_count: int, scratch: Array) -> bool:
+    """Whether a compatible intent could start with the attribute, whatever the data."""
+    if not len(clauses.left):
+        return True
+    fill_between(scratch, 0, attribute, attribute + 1)
+    fill_between(scratch, 1, attribute, attribute_count)
+    return narrow_to_kernel(clauses, scratch, scratch[1:], 0)

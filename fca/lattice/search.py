@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import filled, grown, size_at
-from ..kernels.bits import below, bit, fill_below, list_members, next_member
+from ..kernels.arrays import filled, grown, identity, size_at
+from ..kernels.bits import below, bit, fill_below, fill_between, list_members, next_member
 from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
 from ..pool import spans
 from ..ragged import Array
 from .branch import Table, common, intruder, load_branch, merge_chosen, new_tallies, select, with_room
 from .incidence import Incidence
-from .pruning import Requirements, clause_bits, compatible, narrow_to_kernel
+from .pruning import Requirements, can_lead, clause_bits, compatible, narrow_to_kernel
 
 FOUND, VISITED, CELLS = range(3)
 TRAIL_WIDTH = 3
@@ -57,11 +57,10 @@ class _Job(NamedTuple):
 
 
 class _Path(NamedTuple):
-    """For each depth: the intent, the attributes still open, the next to try, and where its rows end."""
+    """For each depth: the intent, the attributes still open, and where its rows end."""
 
     intents: Array
     open_sets: Array
-    cursors: Array
     row_ends: Array
 
 
@@ -99,12 +98,16 @@ def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
         filled(last - first, 0),
     )
     ends = np.zeros(3, np.int64)
+    clauses = clause_bits(job.requirements, identity(len(incidence.keys)))
+    scratch = np.empty((2, clauses.kernel.shape[1]), np.int64)
     for branch in range(first, last):
         holders = size_at(incidence.columns, branch)
         if holders - incidence.full_rows < job.min_weight or holders == len(incidence.object_at):
             continue
         if stopped(signal):
             break
+        if not can_lead(clauses, branch, len(incidence.keys), scratch):
+            continue
         concepts, trail = ends[0], ends[2]
         table, rows, attributes, root = load_branch(incidence, branch, job.min_weight, tallies)
         out = _descend(job, table, rows, attributes, root, out, ends, signal)
@@ -130,21 +133,21 @@ def _descend(
     path = _Path(
         np.empty((depths, words), np.int64),
         np.empty((depths, words), np.int64),
-        np.empty(depths, np.int64),
         np.empty(depths + 1, np.int64),
     )
     fill_below(path.intents, 0, words, 0)
-    fill_below(path.open_sets, 0, words, len(attributes))
-    path.cursors[0], path.row_ends[0], path.row_ends[1] = root, 0, rows
+    fill_between(path.open_sets, 0, root, len(attributes))
+    path.row_ends[0], path.row_ends[1] = 0, rows
     unreported = np.zeros(3, np.int64)
     storing = _report(job, unreported, signal)
     depth = 0
     while depth >= 0 and not stopped(signal):
-        attribute = next_member(path.open_sets, depth, words, path.cursors[depth])
-        if attribute < 0 or (depth == 0 and attribute != root):
+        viable = narrow_to_kernel(clauses, path.intents, path.open_sets, depth)
+        attribute = next_member(path.open_sets, depth, words, 0)
+        if not viable or attribute < 0 or (depth == 0 and attribute != root):
             depth -= 1
             continue
-        path.cursors[depth] = attribute + 1
+        path.open_sets[depth, attribute >> 6] ^= bit(attribute)
         if path.row_ends[depth + 1] + rows > table.bits.shape[1]:
             table = with_room(table, path.row_ends[depth + 1])
         if ends[0] == len(out.supports) or ends[1] + len(attributes) > len(out.intent_values):
@@ -172,9 +175,7 @@ def _descend(
             continue
         depth += 1
         _prepare_children(table, count, path, depth, root, job.min_weight)
-        if not narrow_to_kernel(clauses, path.intents, path.open_sets, depth):
-            depth -= 1
-        elif compatible(clauses, path.intents, depth):
+        if compatible(clauses, path.intents, depth):
             size = list_members(path.intents, depth, words, attributes, out.intent_values, ends[1]) - ends[1]
             unreported[FOUND] += 1
             unreported[CELLS] += size
@@ -194,15 +195,14 @@ def _close(table: Table, count: int, path: _Path, depth: int, attribute: int) ->
         later = ~below(attribute, word)
         parent = path.intents[depth, word]
         intent = path.intents[depth + 1, word] = parent | common(table, count, word, later & ~parent)
-        path.open_sets[depth + 1, word] = path.open_sets[depth, word] & later & ~intent
-    path.cursors[depth + 1] = attribute + 1
+        path.open_sets[depth + 1, word] = path.open_sets[depth, word] & ~intent
 
 
 @helper
 def _prepare_children(table: Table, count: int, path: _Path, depth: int, root: int, min_weight: int) -> None:
     """Merges the rows, and closes for good each attribute that is too rare or leads out of the branch."""
     words = len(table.bits)
-    attribute = next_member(path.open_sets, depth, words, path.cursors[depth])
+    attribute = next_member(path.open_sets, depth, words, 0)
     start = end = path.row_ends[depth]
     if attribute >= 0:
         end = merge_chosen(table, count, path.open_sets, depth, start)

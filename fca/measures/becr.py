@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import filled, grown, holds, longest, size_at
+from ..kernels.arrays import filled, grown, holds, identity, longest, size_at
 from ..kernels.hashing import slot_of, table_of
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..lattice.columns import CHUNK_WORDS, Columns, load_column, load_extent
@@ -115,7 +115,7 @@ def _implied(
             member = columns.values[columns.offsets[attribute]]
             others = rows.values[rows.offsets[member] : rows.offsets[member + 1]]
         else:
-            others = np.arange(len(class_sizes)).astype(np.int32)
+            others = identity(len(class_sizes))
         if end + len(others) > len(values):
             values = grown(values, end + len(others))
         for other in others:
