@@ -11,10 +11,10 @@ import numpy as np
 
 from ..constraints import Constraints
 from ..context import Context
+from ..kernels.arrays import sums
 from ..lattice.lattice import Lattice
 from ..lattice.tables import cut, spelled
 from ..measures import BOUNDS, COLUMNS
-from ..measures.products import keys_and_chances
 from ..ragged import Array
 from .gateway import Row
 
@@ -147,7 +147,7 @@ def detail_batches(lattice: Lattice) -> Iterator[Batch]:
     keys, context, incidence = lattice.measure("key"), lattice.context, lattice.incidence
     yield from _chunked("load/tops", _RELATIONSHIPS, {}, keys=keys[lattice.upper_covers.sizes() == 0])
 
-    row_keys = keys_and_chances(incidence, incidence.rows)[0].view(np.uint64)
+    row_keys = sums(incidence.rows, incidence.keys).view(np.uint64)
     kept = np.isin(row_keys, lattice.keys)
     order = np.argsort(lattice.keys)
     concepts = order[np.searchsorted(lattice.keys, row_keys[kept], sorter=order)]

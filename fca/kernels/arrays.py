@@ -111,6 +111,18 @@ def renumbered(lists: Ragged, numbers: Array) -> Ragged:
 
 
 @kernel
+def sums(lists: Ragged, terms: Array) -> Array:
+    """For each list, the sum of its values' terms, modulo 2^64."""
+    totals = np.empty(len(lists.offsets) - 1, np.int64)
+    for index in range(len(totals)):
+        total = 0
+        for value in lists.values[lists.offsets[index] : lists.offsets[index + 1]]:
+            total += terms[np.uint32(value)]
+        totals[index] = total
+    return totals
+
+
+@kernel
 def unions(lists: Ragged, masks: Array) -> Array:
     """For each list, the bitwise or of its values' masks."""
     totals = np.empty(len(lists.offsets) - 1, np.int64)

@@ -155,6 +155,16 @@ def select(table: Table, start: int, stop: int, attribute: int) -> tuple[int, in
 
 
 @helper
+def weight_of(table: Table, start: int, stop: int, attribute: int) -> int:
+    """The weight that `select` would return, several times sooner, since this loop vectorises."""
+    word, shift = np.uint64(attribute >> 6), attribute & 63
+    weight = 0
+    for row in range(np.uint64(start), np.uint64(stop)):
+        weight += table.weights[row] & -(table.bits[word, row] >> shift & 1)
+    return weight
+
+
+@helper
 def common(table: Table, count: int, word: int, wanted: int) -> int:
     """Those of the wanted bits of a word that every chosen row has."""
     for index in range(count):

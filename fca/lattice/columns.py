@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import first_at_least, size_at
+from ..kernels.arrays import filled, first_at_least, grown, size_at
 from ..kernels.bits import below, bit, lowest, next_member
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
@@ -108,13 +108,32 @@ def list_objects(chunks: Array, chunk_count: int, out: Array) -> int:
     return count
 
 
+def extents_of(columns: Columns, intents: Ragged) -> Ragged:
+    return Ragged.from_pieces(run_over("Listing extents", intents.length, _extents_of, columns, intents))
+
+
 @kernel
-def load_objects(columns: Columns, intent: Array) -> Array:
+def _extents_of(
+    columns: Columns, intents: Ragged, first: int, last: int, signal: Array
+) -> tuple[Array, Array]:
     chunks = np.empty((len(columns.bits) + 1, CHUNK_WORDS), np.int64)
-    for chunk in range(len(columns.bits)):
-        load_extent(columns, intent, chunk, chunks, chunk)
-    objects = np.empty(columns.object_count, np.int32)
-    return objects[: list_objects(chunks, len(columns.bits), objects)]
+    sizes, objects, end = filled(last - first, 0), np.empty(0, np.int32), 0
+    for concept in range(first, last):
+        if stopped(signal):
+            break
+        if end + columns.object_count > len(objects):
+            objects = grown(objects[:end], end + columns.object_count)
+        for chunk in range(len(columns.bits)):
+            load_extent(
+                columns,
+                intents.values[intents.offsets[concept] : intents.offsets[concept + 1]],
+                chunk,
+                chunks,
+                chunk,
+            )
+        sizes[concept - first] = list_objects(chunks, len(columns.bits), objects[end:])
+        end += sizes[concept - first]
+    return sizes, objects[:end]
 
 
 def extents_meet(columns: Columns, intents: Ragged, objects: Array) -> Array:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import filled, grown, longest, size_at
+from ..kernels.arrays import filled, grown, longest, size_at, sums
 from ..kernels.bits import bit, fill_below, keep_minimal, lowest, next_member, words_for
 from ..kernels.jit import helper, kernel, run_over, stopped
-from ..measures.products import keys_and_chances
 from ..ragged import Array, Ragged
 from .columns import CHUNK, CHUNK_WORDS, Columns, first_member, load_column, load_everyone
 from .incidence import Incidence
@@ -52,7 +51,7 @@ def load_face(faces: Array, row: int, places: Array, width: int, sets: Ragged, i
 
 def bottom_faces(incidence: Incidence, bottom: int) -> Faces:
     """One for each distinct row. Not all are minimal, which costs less than finding out which are."""
-    row_keys = keys_and_chances(incidence, incidence.rows)[0][: incidence.object_count - incidence.full_rows]
+    row_keys = sums(incidence.rows, incidence.keys)[: incidence.object_count - incidence.full_rows]
     distinct = np.unique(row_keys, return_index=True)[1]
     return Faces(bottom, Ragged.from_sizes(np.array([len(distinct)]), distinct), incidence.rows)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..context import Context
-from ..kernels.arrays import transposed
+from ..kernels.arrays import sums, transposed
 from ..kernels.bits import bit
 from ..kernels.jit import kernel
 from ..ragged import Array, Ragged
@@ -15,6 +15,7 @@ class Incidence(NamedTuple):
     """Attributes go by *rank*, rarest first, and objects stand in an order that keeps like rows together.
 
     Attributes that every object has come last, and so do the `full_rows` objects that have every attribute.
+    `leaders` gives each attribute the first one with the same column.
     """
 
     rows: Ragged
@@ -22,6 +23,7 @@ class Incidence(NamedTuple):
     attribute_at: Array
     object_at: Array
     keys: Array
+    leaders: Array
     full_rows: int
 
     @property
@@ -32,6 +34,10 @@ class Incidence(NamedTuple):
     def attribute_count(self) -> int:
         return self.columns.length
 
+    def end_count(self, min_support: int) -> int:
+        """How many of top and bottom are frequent; they may be one concept."""
+        return (self.object_count >= min_support) + (self.object_count > self.full_rows >= min_support)
+
     def shared_by_all(self) -> Array:
         """The top's intent."""
         return np.flatnonzero(self.columns.sizes() == self.object_count).astype(np.int32)
@@ -39,17 +45,30 @@ class Incidence(NamedTuple):
 
 def incidence_of(context: Context, priority: Array | None = None) -> Incidence:
     """With `priority`, attributes of lower number come first, whatever their frequency."""
-    object_count, attribute_count = context.shape
-    counts = np.bincount(context.rows.values, minlength=attribute_count)
+    return arranged(context.rows, context.attribute_keys, priority)
+
+
+def arranged(rows: Ragged, attribute_keys: Array, priority: Array | None = None) -> Incidence:
+    object_count, attribute_count = rows.length, len(attribute_keys)
+    counts = np.bincount(rows.values, minlength=attribute_count)
     criteria = [counts] if priority is None else [counts, priority, counts == object_count]
     attribute_at = np.lexsort(criteria).astype(np.int32)
-    ranked = Ragged(context.rows.offsets, inverse(attribute_at)[context.rows.values])
+    ranked = Ragged(rows.offsets, inverse(attribute_at)[rows.values])
     full = ranked.sizes() == attribute_count
     object_at = np.lexsort([*_last_attributes(ranked, attribute_count), full]).astype(np.int32)
     columns = transposed(ranked.take(object_at), attribute_count)
     rows = transposed(columns, object_count)
-    keys = context.attribute_keys[attribute_at]
-    return Incidence(rows, columns, attribute_at, object_at, keys, int(full.sum()))
+    _, firsts, classes = np.unique(
+        _column_hashes(columns, object_count), return_index=True, return_inverse=True
+    )
+    keys, leaders = attribute_keys[attribute_at], firsts[classes].astype(np.int32)
+    return Incidence(rows, columns, attribute_at, object_at, keys, leaders, int(full.sum()))
+
+
+def _column_hashes(columns: Ragged, object_count: int) -> Array:
+    """Sums of random 64-bit numbers: as unlikely to collide as the concepts' keys."""
+    terms = np.random.default_rng(0).bit_generator.random_raw(object_count).view(np.int64)
+    return sums(columns, terms)
 
 
 def inverse(permutation: Array) -> Array:

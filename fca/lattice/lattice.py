@@ -1,6 +1,6 @@
 """A set of concepts as flat arrays, with everything else computed on first use."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,12 +14,12 @@ from ..measures import BOUNDS, COLUMNS, MEASURES, STABILITIES, becr, extensional
 from ..measures.ranking import Ranking
 from ..ragged import Array, Ragged
 from . import order
-from .columns import Columns, columns_of, extents_meet, load_objects
+from .columns import Columns, columns_of, extents_meet, extents_of
 from .faces import Faces, bottom_faces, faces_from_context
 from .generators import Generators, minimal_generators
 from .incidence import Incidence, inverse
 from .shape import Shape, shape_of
-from .steps import Steps, Tree, link
+from .steps import Links
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -33,7 +33,7 @@ class Lattice:
     """The full lattice of a context, an iceberg, or the concepts compatible with some formulas.
 
     Concepts go by row number. A kept top is the first row and a kept bottom the last. `intents` holds
-    attributes by rank, as in `incidence`. `tree` is set if every concept above a kept one is kept, and
+    attributes by rank, as in `incidence`. `link` is set if every concept above a kept one is kept, and
     `whole` if the concepts are rows of a larger lattice, whose measures they share.
     """
 
@@ -42,7 +42,7 @@ class Lattice:
     intents: Ragged
     supports: Array
     min_support: int
-    tree: Tree | None = None
+    link: Callable[[], Links] | None = None
     constraints: "Constraints | None" = None
     whole: "tuple[Lattice, Array] | None" = None
 
@@ -54,7 +54,7 @@ class Lattice:
 
     @property
     def kind(self) -> str:
-        return "constrained" if self.tree is None else "iceberg" if self.min_support else "full"
+        return "constrained" if self.link is None else "iceberg" if self.min_support else "full"
 
     @cached_property
     def covers(self) -> Array:
@@ -63,9 +63,9 @@ class Lattice:
 
     @cached_property
     def upper_covers(self) -> Ragged:
-        if self.tree is None or not self._inner_count:
+        if self.link is None or not self._inner_count:
             return order.upper_covers_among(self.intents, self.incidence.attribute_count)
-        return order.with_bottom(self._links[1]) if self._has_bottom else self._links[1]
+        return order.with_bottom(self._links.uppers) if self._has_bottom else self._links.uppers
 
     @cached_property
     def generators(self) -> Generators:
@@ -89,7 +89,7 @@ class Lattice:
         return [self.context.attributes[index] for index in np.sort(self.incidence.attribute_at[ranks])]
 
     def extent(self, concept: int) -> list[str]:
-        places = load_objects(self._columns, self.intents.at(range(len(self))[concept]))
+        places = extents_of(self._columns, self.intents.take(np.array([range(len(self))[concept]]))).values
         return [self.context.objects[index] for index in np.sort(self.incidence.object_at[places])]
 
     def to_frame(self, rows: Array | None = None) -> "pd.DataFrame":
@@ -135,7 +135,7 @@ class Lattice:
         rows = np.flatnonzero(chosen)
         intents, supports = self.intents.take(rows), self.supports[rows]
         return replace(
-            self, intents=intents, supports=supports, tree=None, constraints=None, whole=(self, rows)
+            self, intents=intents, supports=supports, link=None, constraints=None, whole=(self, rows)
         )
 
     def formula_basis(self) -> "Constraints":
@@ -145,12 +145,12 @@ class Lattice:
         return basis_of(self)
 
     def shape(self) -> Shape:
-        closed_under_joins = self.tree is not None
+        closed_under_joins = self.link is not None
         if self.constraints:
             from ..constraints.clauses import clauses_on
 
             clauses = clauses_on(self.context, self.constraints)
-            closed_under_joins = (not self.whole or self.whole[0].tree is not None) and all(
+            closed_under_joins = (not self.whole or self.whole[0].link is not None) and all(
                 clause.is_positive and len(clause.right) == 1 for clause in clauses
             )
         return shape_of(self.intents, self.upper_covers, self._has_bottom, closed_under_joins)
@@ -206,21 +206,21 @@ class Lattice:
 
     def _becr(self) -> dict[str, Array]:
         arguments = (self.incidence, self.intents, self.supports, self.generators)
-        if self.tree is not None:
+        if self.link is not None:
             return becr.becr(*arguments, self._products[0], None)
         return becr.becr(
             *arguments, becr.keys_above(self.incidence, self.intents, self._faces), self._columns
         )
 
     def _extensional(self) -> dict[str, Array]:
-        if self.tree is not None:
-            return extensional.from_steps(self._links[0], self.intents, self._has_bottom)
+        if self.link is not None:
+            return extensional.from_steps(self._links.runs, self.intents, self._has_bottom)
         return extensional.from_faces(self.intents, self.incidence.attribute_count, self._faces)
 
     def _intensional(self) -> dict[str, Array]:
         full_rows = self.incidence.full_rows
-        if self.tree is not None and self.min_support <= full_rows + 1:
-            return intensional.from_steps(self._links[0], self.supports, full_rows, self._has_bottom)
+        if self.link is not None and self.min_support <= full_rows + 1:
+            return intensional.from_steps(self._links, self.supports, full_rows, self._has_bottom)
         return intensional.from_context(self.incidence, self._columns, self.intents, self.supports)
 
     @property
@@ -233,13 +233,9 @@ class Lattice:
         return len(self) - self._has_bottom
 
     @cached_property
-    def _links(self) -> tuple[list[Steps], Ragged]:
-        assert self.tree is not None
-        return (
-            link(self.incidence, self.tree, self.intents)
-            if self._inner_count
-            else ([], Ragged.from_lists([]))
-        )
+    def _links(self) -> Links:
+        assert self.link is not None
+        return self.link() if self._inner_count else Links([], Ragged.from_lists([]))
 
     @cached_property
     def _columns(self) -> Columns:
@@ -247,8 +243,8 @@ class Lattice:
 
     @cached_property
     def _faces(self) -> list[Faces]:
-        if self.tree is not None:
-            inner = Faces(0, self._links[1], self.intents)
+        if self.link is not None:
+            inner = Faces(0, self._links.uppers, self.intents)
         else:
             inner = faces_from_context(self.incidence, self._columns, self.intents, self._inner_count)
         return [inner, bottom_faces(self.incidence, len(self) - 1)] if self._has_bottom else [inner]

@@ -15,21 +15,38 @@ from ..kernels.bits import below, bit, fill_below, fill_between, list_members, n
 from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
 from ..pool import spans
 from ..ragged import Array
-from .branch import Table, common, intruder, load_branch, merge_chosen, new_tallies, select, with_room
+from .branch import (
+    Table,
+    common,
+    intruder,
+    load_branch,
+    merge_chosen,
+    new_tallies,
+    select,
+    weight_of,
+    with_room,
+)
 from .incidence import Incidence
 from .pruning import Requirements, can_lead, clause_bits, compatible, narrow_to_kernel
 
-FOUND, VISITED, CELLS = range(3)
+FOUND, VISITED, CELLS, WORK = range(4)
 TRAIL_WIDTH = 3
-_VISITS_BETWEEN_REPORTS = 256
+_WORK_BETWEEN_REPORTS = 1 << 16
+# What trying an attribute costs apart from its rows, counted in rows.
+_WORK_OF_A_TRY = 16
+_MANY_ROWS = 48
 
 
 class Budget(NamedTuple):
-    """Past `concepts` or `visits` the search gives up. Past `cells` it goes on counting, but stores nothing."""
+    """Past `cells` the search goes on counting but stores nothing; past any of the others it gives up.
+
+    `cells` are the numbers stored, and -1 asks only for their count. `work` is in rows read.
+    """
 
     concepts: int
     visits: int
     cells: int
+    work: int
 
 
 class Found(NamedTuple):
@@ -67,8 +84,8 @@ class _Path(NamedTuple):
 def search(
     incidence: Incidence, min_support: int, requirements: Requirements, budget: Budget
 ) -> tuple[Found | None, Array]:
-    """The concepts, unless the budget ran out; and the totals FOUND, VISITED and CELLS."""
-    totals = np.zeros(3, np.int64)
+    """The concepts, unless the budget ran out; and the totals to set against the budget."""
+    totals = np.zeros(len(budget), np.int64)
     min_weight = max(1, min_support - incidence.full_rows)
     longest_row = int(incidence.rows.sizes().max(initial=0))
     job = _Job(incidence, requirements, min_weight, longest_row, budget, totals)
@@ -106,10 +123,12 @@ def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
             continue
         if stopped(signal):
             break
-        if not can_lead(clauses, branch, len(incidence.keys), scratch):
+        if incidence.leaders[branch] != branch or not can_lead(clauses, branch, len(incidence.keys), scratch):
             continue
         concepts, trail = ends[0], ends[2]
         table, rows, attributes, root = load_branch(incidence, branch, job.min_weight, tallies)
+        # Loading reads every row of the branch a few times.
+        add_shared(job.totals, WORK, 2 * holders * len(incidence.rows.values) // len(incidence.object_at))
         out = _descend(job, table, rows, attributes, root, out, ends, signal)
         out.branch_sizes[branch - first] = ends[0] - concepts
         out.trail_sizes[branch - first] = ends[2] - trail
@@ -137,11 +156,18 @@ def _descend(
     )
     fill_below(path.intents, 0, words, 0)
     fill_between(path.open_sets, 0, root, len(attributes))
+    plain = not job.requirements.clause_count
+    for local in range(root, len(attributes) if plain else root):
+        # An attribute equal to an earlier one only ever comes in with it.
+        if job.incidence.leaders[attributes[local]] != attributes[local]:
+            path.open_sets[0, local >> 6] ^= bit(local)
     path.row_ends[0], path.row_ends[1] = 0, rows
-    unreported = np.zeros(3, np.int64)
+    unreported = np.zeros(len(job.totals), np.int64)
     storing = _report(job, unreported, signal)
     depth = 0
     while depth >= 0 and not stopped(signal):
+        if unreported[WORK] > _WORK_BETWEEN_REPORTS:
+            storing = _report(job, unreported, signal)
         viable = narrow_to_kernel(clauses, path.intents, path.open_sets, depth)
         attribute = next_member(path.open_sets, depth, words, 0)
         if not viable or attribute < 0 or (depth == 0 and attribute != root):
@@ -155,9 +181,11 @@ def _descend(
         if ends[2] + TRAIL_WIDTH > len(out.trail):
             out = _more_room(out, ends, len(attributes))
 
+        tracing = plain and (storing or job.budget.cells < 0)
+        unreported[WORK] += path.row_ends[depth + 1] - path.row_ends[depth] + _WORK_OF_A_TRY
         count, weight = select(table, path.row_ends[depth], path.row_ends[depth + 1], attribute)
         earlier = intruder(table, count, path.intents, depth, attribute)
-        if not job.requirements.clause_count and (depth or earlier < 0):
+        if tracing and (depth or earlier < 0):
             unreported[CELLS] += TRAIL_WIDTH
             if storing:
                 out.trail[ends[2]] = depth
@@ -168,13 +196,14 @@ def _descend(
             continue
 
         unreported[VISITED] += 1
-        if unreported[VISITED] == _VISITS_BETWEEN_REPORTS:
-            storing = _report(job, unreported, signal)
         _close(table, count, path, depth, attribute)
         if not narrow_to_kernel(clauses, path.intents, path.open_sets, depth + 1):
             continue
         depth += 1
-        _prepare_children(table, count, path, depth, root, job.min_weight)
+        # Only the trail needs the tries that are bound to fail within the branch.
+        unreported[WORK] += _prepare_children(
+            table, count, path, depth, root if tracing else attribute, job.min_weight
+        )
         if compatible(clauses, path.intents, depth):
             size = list_members(path.intents, depth, words, attributes, out.intent_values, ends[1]) - ends[1]
             unreported[FOUND] += 1
@@ -199,19 +228,32 @@ def _close(table: Table, count: int, path: _Path, depth: int, attribute: int) ->
 
 
 @helper
-def _prepare_children(table: Table, count: int, path: _Path, depth: int, root: int, min_weight: int) -> None:
-    """Merges the rows, and closes for good each attribute that is too rare or leads out of the branch."""
-    words = len(table.bits)
+def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: int, min_weight: int) -> int:
+    """Merges the rows, and closes for good each attribute that is too rare or has an intruder under `limit`.
+
+    Returns the work done.
+    """
+    words, work = len(table.bits), 0
     attribute = next_member(path.open_sets, depth, words, 0)
     start = end = path.row_ends[depth]
     if attribute >= 0:
         end = merge_chosen(table, count, path.open_sets, depth, start)
     path.row_ends[depth + 1] = end
     while attribute >= 0:
-        count, weight = select(table, start, end, attribute)
-        if weight < min_weight or intruder(table, count, path.intents, depth, root) >= 0:
+        if (
+            min_weight > 1
+            and end - start > _MANY_ROWS
+            and weight_of(table, start, end, attribute) < min_weight
+        ):
+            work += (end - start) // 4
+            count = weight = 0
+        else:
+            work += end - start + _WORK_OF_A_TRY
+            count, weight = select(table, start, end, attribute)
+        if weight < min_weight or intruder(table, count, path.intents, depth, limit) >= 0:
             path.open_sets[depth, attribute >> 6] ^= bit(attribute)
         attribute = next_member(path.open_sets, depth, words, attribute + 1)
+    return work
 
 
 @helper
@@ -220,8 +262,9 @@ def _report(job: _Job, unreported: Array, signal: Array) -> bool:
     found = add_shared(job.totals, FOUND, unreported[FOUND])
     visited = add_shared(job.totals, VISITED, unreported[VISITED])
     cells = add_shared(job.totals, CELLS, unreported[CELLS])
-    unreported[FOUND] = unreported[VISITED] = unreported[CELLS] = 0
-    if found > job.budget.concepts or visited > job.budget.visits:
+    work = add_shared(job.totals, WORK, unreported[WORK])
+    unreported[FOUND] = unreported[VISITED] = unreported[CELLS] = unreported[WORK] = 0
+    if found > job.budget.concepts or visited > job.budget.visits or work > job.budget.work:
         signal[0] = 1
     return cells <= job.budget.cells
 

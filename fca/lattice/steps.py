@@ -32,6 +32,14 @@ class Steps(NamedTuple):
     targets: Array
 
 
+class Links(NamedTuple):
+    """`uppers` lists the upper covers of every concept but the bottom, which steps may or may not reach."""
+
+    runs: list[Steps]
+    uppers: Ragged
+    reach_bottom: bool = False
+
+
 class Tree(NamedTuple):
     """The search tree. The top is concept 0, and branch m holds the concepts starts[m]..starts[m + 1]."""
 
@@ -61,13 +69,12 @@ def tree_of(found: Found) -> Tree:
     return Tree(Ragged.from_sizes(found.trail_sizes, found.trail), starts)
 
 
-def link(incidence: Incidence, tree: Tree, intents: Ragged) -> tuple[list[Steps], Ragged]:
-    """The steps, and the upper covers of each concept of the tree."""
+def link(incidence: Incidence, tree: Tree, intents: Ragged) -> Links:
     nodes = _nodes_of(tree)
     calls = [partial(_link_branches, tree, nodes, intents, *span) for span in branch_spans(incidence)]
     pieces = run_kernels("Linking concepts", calls)
     top = (np.zeros(1, np.int32), np.zeros(0, np.int32))
-    return [piece[0] for piece in pieces], Ragged.from_pieces([top, *(piece[1:] for piece in pieces)])
+    return Links([piece[0] for piece in pieces], Ragged.from_pieces([top, *(piece[1:] for piece in pieces)]))
 
 
 @kernel

@@ -61,7 +61,7 @@ def becr(
 def _implications_of(incidence: Incidence) -> _Implications:
     count = incidence.attribute_count
     sizes = incidence.columns.sizes()
-    leaders = np.concatenate(run_over("Comparing attributes", count, _leaders, incidence))
+    leaders = incidence.leaders
     class_sizes = np.where(sizes < incidence.object_count, np.bincount(leaders, minlength=count), 0)
     class_keys = np.zeros(count, np.int64)
     np.add.at(class_keys, leaders, incidence.keys)
@@ -82,24 +82,6 @@ def _implies(incidence: Incidence, attribute: int, other: int) -> bool:
             return False
         start, end = start + 1, end - 1
     return True
-
-
-@kernel
-def _leaders(incidence: Incidence, first: int, last: int, signal: Array) -> Array:
-    """An attribute's equals are in any row that holds it, among those of its own frequency."""
-    rows, columns = incidence.rows, incidence.columns
-    leaders = filled(last - first, 0)
-    for attribute in range(first, last):
-        if size_at(columns, attribute) and not stopped(signal):
-            position = rows.offsets[columns.values[columns.offsets[attribute]]]
-            while size_at(columns, rows.values[position]) < size_at(columns, attribute):
-                position += 1
-            while rows.values[position] != attribute and not _implies(
-                incidence, attribute, rows.values[position]
-            ):
-                position += 1
-            leaders[attribute - first] = rows.values[position]
-    return leaders
 
 
 @kernel

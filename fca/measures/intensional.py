@@ -12,20 +12,20 @@ from ..kernels.bits import bit, fill_below, lowest, popcount, words_for
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..lattice.columns import CHUNK_WORDS, Columns, list_objects, load_extent
 from ..lattice.incidence import Incidence
-from ..lattice.steps import Steps
+from ..lattice.steps import Links, Steps
 from ..ragged import Array, Ragged
 from .missing import NEGLIGIBLE, chance_to_miss, halved, workspace_for
 
 
-def from_steps(runs: list[Steps], supports: Array, full_rows: int, has_bottom: bool) -> dict[str, Array]:
+def from_steps(links: Links, supports: Array, full_rows: int, has_bottom: bool) -> dict[str, Array]:
     """Möbius inversion, for a lattice that lacks nothing but perhaps an empty bottom."""
-    # No step leads to the bottom; each concept starts with the chance that only full rows are left.
     others = supports - np.int32(full_rows)
     delta = others.copy()
-    for steps in runs:
+    for steps in links.runs:
         _least_loss(delta, steps, supports)
-    risk = np.ldexp(1.0, delta - others)
-    for steps in runs:
+    # In place of steps to the bottom, each concept starts with the chance that only full rows are left.
+    risk = np.ldexp(0.0 if links.reach_bottom else 1.0, delta - others)
+    for steps in links.runs:
         _add_risk(risk, steps, supports, delta)
     if has_bottom:
         delta[-1], risk[-1] = supports[-1], 0

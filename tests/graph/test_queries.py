@@ -24,7 +24,8 @@ AWKWARD = [
 
 
 @pytest.fixture(
-    params=[(0, None), (3, None), (0, "m0 or m1 or m4 requires m2 and m3")], ids=["full", "iceberg", "constrained"]
+    params=[(0, None), (3, None), (0, "m0 or m1 or m4 requires m2 and m3")],
+    ids=["full", "iceberg", "constrained"],
 )
 def kept(request, graph):
     """The intents of the dataset "small"."""

@@ -7,10 +7,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import EDGE_CASES, assert_lattice, assert_same_concepts, context_of, contexts, random_context
+from support import (
+    EDGE_CASES,
+    assert_lattice,
+    assert_same_concepts,
+    context_of,
+    contexts,
+    covers_of,
+    random_context,
+)
 
 import fca
-from fca.lattice import build, generators
+from fca.lattice import generators, limits
 
 
 @given(contexts(), st.sampled_from([0, 0, 0, 1, 2, 3, 5, 9]))
@@ -53,6 +61,17 @@ def test_wide_sparse_contexts_equal_brute_force(width):
     reference = naive.Naive(context)
     intents = reference.intents(1)
     assert_lattice(fca.build_lattice(context, 1), intents, reference.measures)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_transposed_search_equals_the_plain_one(seed):
+    crosses = np.random.default_rng(seed).random((12, 40)) < 0.3 + seed / 12
+    crosses[0] |= seed % 2 == 0
+    crosses[:, 0] |= seed % 3 == 0
+    crosses[1] = crosses[2]
+    transposed, plain = (fca.build_lattice(context_of(crosses), min_support) for min_support in (0, 1))
+    assert_same_concepts(transposed.to_frame().query("support > 0"), plain.to_frame(), but=())
+    assert covers_of(plain) == {pair for pair in covers_of(transposed) if seed % 2 == 0 or len(pair[0]) < 40}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -129,12 +148,12 @@ def test_the_limit_is_exact_and_its_advice_fits():
 def test_a_lattice_too_large_to_store_on_trust_is_counted_first(monkeypatch):
     context = random_context(5, 200, 16, 0.5)
     expected = fca.build_lattice(context).to_frame()
-    monkeypatch.setattr(build, "_CELLS_ON_TRUST", 500)
+    monkeypatch.setattr(limits, "_CELLS_ON_TRUST", 500)
     assert_same_concepts(fca.build_lattice(context).to_frame(), expected, but=())
 
 
 def test_a_lattice_too_large_for_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(build, "_BYTES_PER_CELL", 1 << 32)
+    monkeypatch.setattr(limits, "_BYTES_PER_CELL", 1 << 32)
     with pytest.raises(fca.LimitError, match="more memory than is free"):
         fca.build_lattice(random_context(5, 200, 16, 0.5))
 

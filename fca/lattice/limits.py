@@ -1,0 +1,82 @@
+"""Searches within limits on concepts and memory, and finds a minimum support that fits."""
+
+import math
+from dataclasses import dataclass
+
+import psutil
+
+from ..errors import LimitError
+from . import DEFAULT_MAX_CONCEPTS
+from .incidence import Incidence
+from .pruning import Requirements
+from .search import CELLS, FOUND, VISITED, WORK, Budget, Found, search
+
+# What is stored before it is known whether the lattice fits: 256 MB.
+_CELLS_ON_TRUST = 1 << 26
+# The peak of a whole analysis, with room to spare, for each number that the search stores.
+_BYTES_PER_CELL = 32
+_VISITS_PER_CONCEPT = 20
+# Rows read in one trial of a minimum support, and in all: about a second, and a few.
+_TRIAL_WORK = 1 << 30
+_ADVICE_WORK = 1 << 32
+_UNLIMITED = 1 << 62
+
+TOO_BIG_FOR_MEMORY = "needs more memory than is free"
+
+
+def most_cells() -> int:
+    return psutil.virtual_memory().available // _BYTES_PER_CELL
+
+
+@dataclass(frozen=True)
+class BoundedSearch:
+    """With `tentative`, the caller may yet drop top and bottom, so they do not count."""
+
+    incidence: Incidence
+    requirements: Requirements
+    limit: int
+    tentative: bool = False
+
+    def run(self, support: int) -> Found | str:
+        """The concepts, or why they do not fit."""
+        ends = 0 if self.tentative else self.incidence.end_count(support)
+        most = most_cells()
+        for cells in (min(most, _CELLS_ON_TRUST), most):
+            budget = self._budget(ends, cells, _UNLIMITED)
+            found, totals = search(self.incidence, support, self.requirements, budget)
+            if totals[FOUND] > budget.concepts:
+                return f"has more than {self.limit:,} concepts"
+            if totals[VISITED] > budget.visits:
+                return f"needs more than {budget.visits:,} candidates tested against these formulas"
+            if found is not None or totals[CELLS] > most:
+                break
+        return found or TOO_BIG_FOR_MEMORY
+
+    def refusal(self, source: str | None, support: int, excess: str) -> LimitError:
+        """Bisects by ratio, to within 2% if the work allows. A trial that takes too long counts as too low."""
+        too_low, fitting, count, work = support, self.incidence.object_count, 1, 0
+        while fitting - too_low > max(1, fitting // 50) and (work < _ADVICE_WORK or count == 1):
+            middle = max(too_low + 1, math.isqrt(max(too_low, 1) * fitting))
+            ends = self.incidence.end_count(middle)
+            budget = self._budget(ends, -1, _TRIAL_WORK)
+            _, totals = search(self.incidence, middle, self.requirements, budget)
+            work += int(totals[WORK])
+            if (totals > budget._replace(cells=most_cells())).any():
+                too_low = middle
+            else:
+                fitting, count = middle, int(totals[FOUND]) + ends
+        return refusal(source, excess, fitting, None if self.tentative else count)
+
+    def _budget(self, ends: int, cells: int, work: int) -> Budget:
+        return Budget(
+            self.limit - ends, _VISITS_PER_CONCEPT * max(self.limit, DEFAULT_MAX_CONCEPTS), cells, work
+        )
+
+
+def refusal(source: str | None, excess: str, fitting: int, count: int | None = None) -> LimitError:
+    outcome = "fits" if count is None else f"fits, with {count:,} concepts"
+    return LimitError(
+        f"{source or 'the context'} {excess}. A minimum support of {fitting} {outcome} "
+        f"(--min-support {fitting}); --max-concepts sets the limit.",
+        fitting,
+    )
