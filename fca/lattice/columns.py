@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.arrays import filled, first_at_least, grown, size_at
-from ..kernels.bits import below, bit, lowest, next_member
+from ..kernels.bits import bit, lowest, next_member
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
 from .incidence import Incidence
@@ -23,6 +23,7 @@ class Columns(NamedTuple):
 
     lists: Ragged
     bits: Array
+    everyone: Array
     first_dense: int
     object_count: int
 
@@ -31,9 +32,29 @@ def columns_of(incidence: Incidence) -> Columns:
     objects = incidence.object_count
     first_dense = int(np.searchsorted(incidence.columns.sizes(), max(1, objects // _RAREST_AS_BITS)))
     shape = (-(-objects // CHUNK), incidence.attribute_count - first_dense, CHUNK_WORDS)
-    columns = Columns(incidence.columns, np.zeros(shape, np.int64), first_dense, objects)
+    columns = Columns(
+        incidence.columns,
+        empty_chunks(shape[0] * shape[1]).reshape(shape),
+        _as_chunks(np.arange(objects), shape[0]),
+        first_dense,
+        objects,
+    )
     _set_bits(columns)
     return columns
+
+
+@kernel
+def empty_chunks(count: int) -> Array:
+    """Rows of zeros that start on a cache line, which makes wide vector instructions much faster."""
+    words = np.zeros(count * CHUNK_WORDS + 8, np.int64)
+    start = (-np.int64(words.ctypes.data) & 63) >> 3
+    return words[start : start + count * CHUNK_WORDS].reshape(count, CHUNK_WORDS)
+
+
+def _as_chunks(objects: Array, chunk_count: int) -> Array:
+    members = np.zeros(chunk_count * CHUNK, bool)
+    members[objects] = True
+    return np.packbits(members, bitorder="little").view(np.int64).reshape(-1, CHUNK_WORDS)
 
 
 @kernel
@@ -67,7 +88,7 @@ def load_column(columns: Columns, attribute: int, chunk: int, out: Array, row: i
 @helper
 def load_everyone(columns: Columns, chunk: int, out: Array, row: int) -> None:
     for word in range(CHUNK_WORDS):
-        out[row, word] = below(columns.object_count - chunk * CHUNK, word)
+        out[row, word] = columns.everyone[chunk, word]
 
 
 @helper
@@ -75,10 +96,14 @@ def load_extent(columns: Columns, attributes: Array, chunk: int, out: Array, row
     """One chunk of the objects that have all the attributes; False if none has. The next row is scratch."""
     load_everyone(columns, chunk, out, row)
     for attribute in attributes:
-        load_column(columns, attribute, chunk, out, row + 1)
+        if attribute >= columns.first_dense:
+            column = columns.bits[chunk, attribute - columns.first_dense]
+        else:
+            load_column(columns, attribute, chunk, out, row + 1)
+            column = out[row + 1]
         anyone = 0
-        for word in range(CHUNK_WORDS):
-            out[row, word] &= out[row + 1, word]
+        for word in range(len(column)):
+            out[row, word] &= column[word]
             anyone |= out[row, word]
         if not anyone:
             return False
@@ -116,7 +141,7 @@ def extents_of(columns: Columns, intents: Ragged) -> Ragged:
 def _extents_of(
     columns: Columns, intents: Ragged, first: int, last: int, signal: Array
 ) -> tuple[Array, Array]:
-    chunks = np.empty((len(columns.bits) + 1, CHUNK_WORDS), np.int64)
+    chunks = empty_chunks(len(columns.bits) + 1)
     sizes, objects, end = filled(last - first, 0), np.empty(0, np.int32), 0
     for concept in range(first, last):
         if stopped(signal):
@@ -138,9 +163,7 @@ def _extents_of(
 
 def extents_meet(columns: Columns, intents: Ragged, objects: Array) -> Array:
     """For each intent, whether its extent has one of the objects."""
-    wanted = np.zeros(len(columns.bits) * CHUNK, bool)
-    wanted[objects] = True
-    chunks = np.packbits(wanted, bitorder="little").view(np.int64).reshape(-1, CHUNK_WORDS)
+    chunks = _as_chunks(objects, len(columns.bits))
     arguments = (columns, intents, chunks, np.unique(objects // CHUNK).astype(np.int64))
     return np.concatenate(run_over("Testing formulas", intents.length, _extents_meet, *arguments))
 
@@ -150,7 +173,7 @@ def _extents_meet(
     columns: Columns, intents: Ragged, wanted: Array, chunks: Array, first: int, last: int, signal: Array
 ) -> Array:
     meeting = np.zeros(last - first, np.bool_)
-    extent = np.empty((2, CHUNK_WORDS), np.int64)
+    extent = empty_chunks(2)
     for concept in range(first, last):
         start = intents.offsets[concept]
         intent = intents.values[start : start + size_at(intents, concept)]

@@ -12,7 +12,7 @@ from ..kernels.arrays import filled, grown, longest, size_at, sums
 from ..kernels.bits import bit, fill_below, keep_minimal, lowest, next_member, words_for
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
-from .columns import CHUNK, CHUNK_WORDS, Columns, first_member, load_column, load_everyone
+from .columns import CHUNK, CHUNK_WORDS, Columns, empty_chunks, first_member, load_column, load_everyone
 from .incidence import Incidence
 
 
@@ -66,40 +66,49 @@ def faces_from_context(incidence: Incidence, columns: Columns, intents: Ragged, 
 def _find_witnesses(
     columns: Columns, intents: Ragged, first: int, last: int, signal: Array
 ) -> tuple[Array, Array]:
-    """Takes an object that no face so far accounts for, adds its face, and repeats until none is left."""
     widest = longest(intents, first, last)
     # One row for each attribute of the intent, then the unexplained objects, then scratch.
-    block = np.empty((widest + 2, CHUNK_WORDS), np.int64)
-    faces = np.empty((64, words_for(widest)), np.int64)
-    sizes, witnesses, end = filled(last - first, 0), np.empty(len(faces), np.int32), 0
-    for concept in range(first, last):
-        if stopped(signal):
-            break
-        size, count = size_at(intents, concept), 0
-        words = words_for(size)
-        # Like rows stand together, so starting at a member finds the small faces first.
-        home = first_member(columns, intents.values[intents.offsets[concept] :][:size], block)
-        for turn in range(len(columns.bits)):
-            chunk = (home // CHUNK + turn) % len(columns.bits)
-            _load_outsiders(columns, intents, concept, chunk, block)
-            for face in range(count):
-                _explain(block, size, faces, face)
-            passed = 0
-            while passed < CHUNK_WORDS:
-                word = ((home >> 6) + passed) & (CHUNK_WORDS - 1)
-                if not block[size, word]:
-                    passed += 1
-                    continue
-                if count == len(faces):
-                    faces = grown(faces.reshape(-1), faces.size).reshape(-1, faces.shape[1])
-                if end + count == len(witnesses):
-                    witnesses = grown(witnesses, end + count)
-                witnesses[end + count] = chunk * CHUNK + _nearest_outsider(block, size, word, faces, count)
-                _explain(block, size, faces, count)
-                count = keep_minimal(faces, witnesses[end:], 0, count, words)
-        sizes[concept - first] = count
-        end += count
+    block = empty_chunks(widest + 2)
+    faces = np.empty((256, words_for(widest)), np.int64)
+    sizes, witnesses, end = filled(last - first, 0), np.empty(0, np.int32), 0
+    concept = first
+    while concept < last and not stopped(signal):
+        if end + len(faces) > len(witnesses):
+            witnesses = grown(witnesses, end + len(faces))
+        count = _witnesses_of(columns, intents, concept, block, faces, witnesses[end:])
+        if count == len(faces):
+            faces = np.empty((4 * count, faces.shape[1]), np.int64)
+        else:
+            sizes[concept - first] = count
+            concept, end = concept + 1, end + count
     return sizes, witnesses[:end]
+
+
+@helper
+def _witnesses_of(
+    columns: Columns, intents: Ragged, concept: int, block: Array, faces: Array, witnesses: Array
+) -> int:
+    """Adds the face of an object that no face so far accounts for, until none is left or `faces` is full."""
+    size, count = size_at(intents, concept), 0
+    # Like rows stand together, so starting at a member finds the small faces first.
+    home = first_member(columns, intents.values[intents.offsets[concept] :][:size], block)
+    for turn in range(len(columns.bits)):
+        chunk = (home // CHUNK + turn) % len(columns.bits)
+        _load_outsiders(columns, intents, concept, chunk, block)
+        for face in range(count):
+            _explain(block, size, faces, face)
+        left = 0
+        for word in range(block.shape[1]):
+            left |= block[size, word]
+        for passed in range(CHUNK_WORDS if left else 0):
+            word = ((home >> 6) + passed) & (CHUNK_WORDS - 1)
+            while block[size, word]:
+                witnesses[count] = chunk * CHUNK + _nearest_outsider(block, size, word, faces, count)
+                _explain(block, size, faces, count)
+                count = keep_minimal(faces, witnesses, 0, count, words_for(size))
+                if count == len(faces):
+                    return count
+    return count
 
 
 @helper

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import LimitError
 from ..kernels.arrays import filled, grown, size_at
 from ..kernels.bits import (
     bit,
@@ -20,14 +21,16 @@ from ..kernels.bits import (
     sort_sets,
     words_for,
 )
-from ..kernels.jit import calls_over, helper, kernel, routine, run_kernels, stopped
+from ..kernels.jit import add_shared, calls_over, helper, kernel, routine, run_kernels, stopped
 from ..ragged import Array, Ragged, spread
 from .faces import Faces, load_face, place_intent
+from .limits import most_cells
 
 GENERATOR_CAP = 1000
 # Counting goes on to this many times the cap, since it needs no memory.
 _COUNTED_CAPS = 10
 _WINDOW_BITS = 1 << 26
+_CHARGED_AT_ONCE = 1 << 16
 
 
 class Generators(NamedTuple):
@@ -68,13 +71,19 @@ def minimal_generators(
     intents: Ragged, attribute_count: int, parts: list[Faces], cap: int = GENERATOR_CAP
 ) -> Generators:
     """Lists at most max(|B|, cap) for each concept."""
+    # The numbers that may still be stored, shared by all threads. Little is derived from them.
+    room = np.array([2 * most_cells()])
     # The last part is the bottom, the longest single piece, so it starts first.
     calls = [
         call
         for part in reversed(parts)
-        for call in reversed(calls_over(part.above.length, _generate, intents, attribute_count, part, cap))
+        for call in reversed(
+            calls_over(part.above.length, _generate, intents, attribute_count, part, cap, room)
+        )
     ]
     pieces = run_kernels("Finding generators", calls)[::-1]
+    if room[0] < 0:
+        raise LimitError("the minimal generators need more memory than is free; raise the minimum support")
     listed, counts, sizes, values = map(np.concatenate, zip(*pieces, strict=True))
     return Generators(np.cumsum(np.concatenate([[0], listed])), Ragged.from_sizes(sizes, values), counts)
 
@@ -97,13 +106,20 @@ def _scratch_for(width: int, face_count: int, cap: int) -> _Scratch:
 
 @kernel
 def _generate(
-    intents: Ragged, attribute_count: int, part: Faces, least_cap: int, first: int, last: int, signal: Array
+    intents: Ragged,
+    attribute_count: int,
+    part: Faces,
+    least_cap: int,
+    room: Array,
+    first: int,
+    last: int,
+    signal: Array,
 ) -> tuple[Array, Array, Array, Array]:
     listed, counts = filled(last - first, 0), filled(last - first, 0)
     sizes, values = np.empty(4 * (last - first), np.int32), np.empty(16 * (last - first), np.int32)
     places = filled(attribute_count, -1)
     scratch = _scratch_for(64, 64, least_cap)
-    total = end = 0
+    total = end = charged = 0
     for index in range(first, last):
         concept, face_count = part.first + index, size_at(part.above, index)
         size = size_at(intents, concept)
@@ -129,6 +145,10 @@ def _generate(
             values = grown(values, end + count * min(width, face_count))
         end = _write(scratch.found, count, width, intents, concept, sizes[total:], values, end)
         total += count
+        if total + end - charged > _CHARGED_AT_ONCE:
+            if add_shared(room, 0, charged - total - end) < 0:
+                signal[0] = 1
+            charged = total + end
     return listed, counts, sizes[:total], values[:end]
 
 

@@ -1,6 +1,5 @@
 """Searches within limits on concepts and memory, and finds a minimum support that fits."""
 
-import math
 from dataclasses import dataclass
 
 import psutil
@@ -18,7 +17,7 @@ _BYTES_PER_CELL = 32
 _VISITS_PER_CONCEPT = 20
 # Rows read in one trial of a minimum support, and in all: about a second, and a few.
 _TRIAL_WORK = 1 << 30
-_ADVICE_WORK = 1 << 32
+_ADVICE_WORK = 5 << 30
 _UNLIMITED = 1 << 62
 
 TOO_BIG_FOR_MEMORY = "needs more memory than is free"
@@ -53,10 +52,15 @@ class BoundedSearch:
         return found or TOO_BIG_FOR_MEMORY
 
     def refusal(self, source: str | None, support: int, excess: str) -> LimitError:
-        """Bisects by ratio, to within 2% if the work allows. A trial that takes too long counts as too low."""
-        too_low, fitting, count, work = support, self.incidence.object_count, 1, 0
-        while fitting - too_low > max(1, fitting // 50) and (work < _ADVICE_WORK or count == 1):
-            middle = max(too_low + 1, math.isqrt(max(too_low, 1) * fitting))
+        """Narrows the support down to within 2% if the work allows. A trial that takes too long is too low."""
+        sizes, objects = self.incidence.columns.sizes(), self.incidence.object_count
+        fitting = max(int(sizes[sizes < objects].max(initial=0)), support) + 1
+        too_low, count, work = support, 1, 0
+        while fitting - too_low > max(1, min(fitting, objects - fitting) // 50) and (
+            work < _ADVICE_WORK or count == 1
+        ):
+            # Nearer the end that fits, because trials that fail are the costly ones.
+            middle = max(too_low + 1, min(fitting - 1, int(max(too_low, 1) ** 0.25 * fitting**0.75)))
             ends = self.incidence.end_count(middle)
             budget = self._budget(ends, -1, _TRIAL_WORK)
             _, totals = search(self.incidence, middle, self.requirements, budget)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.arrays import filled, grown, identity, size_at
-from ..kernels.bits import below, bit, fill_below, fill_between, list_members, next_member
+from ..kernels.bits import below, bit, fill_below, fill_between, list_members, next_member, size_of
 from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
 from ..pool import spans
 from ..ragged import Array
@@ -27,7 +27,7 @@ from .branch import (
     with_room,
 )
 from .incidence import Incidence
-from .pruning import Requirements, can_lead, clause_bits, compatible, narrow_to_kernel
+from .pruning import ClauseBits, Requirements, can_lead, clause_bits, compatible, narrow_to_kernel
 
 FOUND, VISITED, CELLS, WORK = range(4)
 TRAIL_WIDTH = 3
@@ -162,59 +162,71 @@ def _descend(
         if job.incidence.leaders[attributes[local]] != attributes[local]:
             path.open_sets[0, local >> 6] ^= bit(local)
     path.row_ends[0], path.row_ends[1] = 0, rows
-    unreported = np.zeros(len(job.totals), np.int64)
-    storing = _report(job, unreported, signal)
     depth = 0
     while depth >= 0 and not stopped(signal):
-        if unreported[WORK] > _WORK_BETWEEN_REPORTS:
-            storing = _report(job, unreported, signal)
+        if path.row_ends[depth + 1] + rows > table.bits.shape[1]:
+            table = with_room(table, path.row_ends[depth + 1])
+        if not _has_room(out, ends, len(attributes)):
+            out = _more_room(out, ends, len(attributes))
+        depth = _advance(job, table, clauses, path, depth, attributes, root, out, ends, signal)
+    return out
+
+
+@helper
+def _advance(
+    job: _Job,
+    table: Table,
+    clauses: ClauseBits,
+    path: _Path,
+    depth: int,
+    attributes: Array,
+    root: int,
+    out: Found,
+    ends: Array,
+    signal: Array,
+) -> int:
+    """Searches for a moment, or until something must grow. Returns the depth to go on from, or -1."""
+    words = len(table.bits)
+    storing = add_shared(job.totals, CELLS, 0) <= job.budget.cells
+    tracing = not job.requirements.clause_count and (storing or job.budget.cells < 0)
+    found = visited = cells = work = 0
+    while depth >= 0 and work < _WORK_BETWEEN_REPORTS and _has_room(out, ends, len(attributes)):
+        start, stop = path.row_ends[depth], path.row_ends[depth + 1]
+        if stop + path.row_ends[1] > table.bits.shape[1]:
+            break
         viable = narrow_to_kernel(clauses, path.intents, path.open_sets, depth)
         attribute = next_member(path.open_sets, depth, words, 0)
         if not viable or attribute < 0 or (depth == 0 and attribute != root):
             depth -= 1
             continue
         path.open_sets[depth, attribute >> 6] ^= bit(attribute)
-        if path.row_ends[depth + 1] + rows > table.bits.shape[1]:
-            table = with_room(table, path.row_ends[depth + 1])
-        if ends[0] == len(out.supports) or ends[1] + len(attributes) > len(out.intent_values):
-            out = _more_room(out, ends, len(attributes))
-        if ends[2] + TRAIL_WIDTH > len(out.trail):
-            out = _more_room(out, ends, len(attributes))
-
-        tracing = plain and (storing or job.budget.cells < 0)
-        unreported[WORK] += path.row_ends[depth + 1] - path.row_ends[depth] + _WORK_OF_A_TRY
-        count, weight = select(table, path.row_ends[depth], path.row_ends[depth + 1], attribute)
+        work += stop - start + _WORK_OF_A_TRY
+        count, weight = select(table, start, stop, attribute)
         earlier = intruder(table, count, path.intents, depth, attribute)
         if tracing and (depth or earlier < 0):
-            unreported[CELLS] += TRAIL_WIDTH
-            if storing:
-                out.trail[ends[2]] = depth
-                out.trail[ends[2] + 1] = attributes[attribute]
-                out.trail[ends[2] + 2] = attributes[earlier] if earlier >= 0 else -1
-                ends[2] += TRAIL_WIDTH
+            cells += TRAIL_WIDTH
+            out.trail[ends[2]], out.trail[ends[2] + 1] = depth, attributes[attribute]
+            out.trail[ends[2] + 2] = attributes[earlier] if earlier >= 0 else -1
+            ends[2] += TRAIL_WIDTH * storing
         if earlier >= 0:
             continue
 
-        unreported[VISITED] += 1
+        visited += 1
         _close(table, count, path, depth, attribute)
         if not narrow_to_kernel(clauses, path.intents, path.open_sets, depth + 1):
             continue
         depth += 1
         # Only the trail needs the tries that are bound to fail within the branch.
-        unreported[WORK] += _prepare_children(
-            table, count, path, depth, root if tracing else attribute, job.min_weight
-        )
+        work += _prepare_children(table, count, path, depth, root if tracing else attribute, job.min_weight)
         if compatible(clauses, path.intents, depth):
-            size = list_members(path.intents, depth, words, attributes, out.intent_values, ends[1]) - ends[1]
-            unreported[FOUND] += 1
-            unreported[CELLS] += size
+            size = size_of(path.intents, depth, words)
+            found, cells = found + 1, cells + size
             if storing:
-                out.supports[ends[0]] = weight + job.incidence.full_rows
-                out.intent_sizes[ends[0]] = size
+                ends[1] = list_members(path.intents, depth, words, attributes, out.intent_values, ends[1])
+                out.supports[ends[0]], out.intent_sizes[ends[0]] = weight + job.incidence.full_rows, size
                 ends[0] += 1
-                ends[1] += size
-    _report(job, unreported, signal)
-    return out
+    _report(job, found, visited, cells, work, signal)
+    return depth
 
 
 @helper
@@ -233,7 +245,8 @@ def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: 
 
     Returns the work done.
     """
-    words, work = len(table.bits), 0
+    words = len(table.bits)
+    work = count * words
     attribute = next_member(path.open_sets, depth, words, 0)
     start = end = path.row_ends[depth]
     if attribute >= 0:
@@ -257,16 +270,23 @@ def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: 
 
 
 @helper
-def _report(job: _Job, unreported: Array, signal: Array) -> bool:
-    """Adds to the totals, and stops every thread if they are over budget. False once storing must end."""
-    found = add_shared(job.totals, FOUND, unreported[FOUND])
-    visited = add_shared(job.totals, VISITED, unreported[VISITED])
-    cells = add_shared(job.totals, CELLS, unreported[CELLS])
-    work = add_shared(job.totals, WORK, unreported[WORK])
-    unreported[FOUND] = unreported[VISITED] = unreported[CELLS] = unreported[WORK] = 0
-    if found > job.budget.concepts or visited > job.budget.visits or work > job.budget.work:
+def _report(job: _Job, found: int, visited: int, cells: int, work: int, signal: Array) -> None:
+    """Adds to the totals, and stops every thread if they are over budget."""
+    add_shared(job.totals, CELLS, cells)
+    over = add_shared(job.totals, FOUND, found) > job.budget.concepts
+    over |= add_shared(job.totals, VISITED, visited) > job.budget.visits
+    over |= add_shared(job.totals, WORK, work) > job.budget.work
+    if over:
         signal[0] = 1
-    return cells <= job.budget.cells
+
+
+@helper
+def _has_room(out: Found, ends: Array, intent_size: int) -> bool:
+    return bool(
+        ends[0] < len(out.supports)
+        and ends[1] + intent_size <= len(out.intent_values)
+        and ends[2] + TRAIL_WIDTH <= len(out.trail)
+    )
 
 
 @routine

@@ -12,7 +12,7 @@ import numpy as np
 from ..kernels.arrays import filled, grown, holds, identity, longest, size_at
 from ..kernels.hashing import slot_of, table_of
 from ..kernels.jit import helper, kernel, run_over, stopped
-from ..lattice.columns import CHUNK_WORDS, Columns, load_column, load_extent
+from ..lattice.columns import CHUNK_WORDS, Columns, empty_chunks, load_column, load_extent
 from ..lattice.faces import Faces, place_intent
 from ..lattice.generators import Generators
 from ..lattice.incidence import Incidence
@@ -70,18 +70,27 @@ def _implications_of(incidence: Incidence) -> _Implications:
 
 
 @helper
-def _implies(incidence: Incidence, attribute: int, other: int) -> bool:
-    """Like rows stand together, so the two ends of the column are the likeliest to refute it."""
-    holders = incidence.columns
-    start, end = holders.offsets[attribute], holders.offsets[attribute + 1] - 1
-    while start <= end:
-        if not (
-            holds(incidence.rows, holders.values[start], other)
-            and holds(incidence.rows, holders.values[end], other)
-        ):
-            return False
-        start, end = start + 1, end - 1
-    return True
+def _keep_shared(incidence: Incidence, attribute: int, values: Array, start: int, end: int) -> int:
+    """Of the ascending values[start:end], keeps those that all the attribute's holders have."""
+    rows, holders = incidence.rows, incidence.columns
+    for turn in range(size_at(holders, attribute)):
+        if start == end:
+            break
+        # Like rows stand together, so the two ends of the column are the likeliest to differ.
+        place = (
+            holders.offsets[attribute] + turn // 2
+            if turn % 2
+            else holders.offsets[attribute + 1] - 1 - turn // 2
+        )
+        position, stop = rows.offsets[holders.values[place]], rows.offsets[holders.values[place] + 1] - 1
+        kept = start
+        for index in range(start, end):
+            other = values[kept] = values[index]
+            while position < stop and rows.values[position] < other:
+                position += 1
+            kept += rows.values[position] == other
+        end = kept
+    return end
 
 
 @kernel
@@ -100,11 +109,12 @@ def _implied(
             others = identity(len(class_sizes))
         if end + len(others) > len(values):
             values = grown(values, end + len(others))
+        start = end
         for other in others:
-            if other > attribute and class_sizes[other] and _implies(incidence, attribute, other):
-                values[end] = other
-                sizes[attribute - first] += 1
-                end += 1
+            values[end] = other
+            end += other > attribute and class_sizes[other] > 0
+        end = _keep_shared(incidence, attribute, values, start, end)
+        sizes[attribute - first] = end - start
     return sizes, values[:end]
 
 
@@ -124,7 +134,7 @@ def _count_attributes(
     _, class_sizes, class_keys, implied = implications
     counts = np.zeros((last - first, 3), np.int32)
     stronger_keys = np.zeros(len(class_keys), np.int64)
-    rest, chunk = np.empty(longest(intents, first, last), np.int32), np.empty((2, CHUNK_WORDS), np.int64)
+    rest, chunk = np.empty(longest(intents, first, last), np.int32), empty_chunks(2)
     for concept in range(first, last):
         if stopped(signal):
             break

@@ -10,7 +10,7 @@ import numpy as np
 from ..kernels.arrays import filled, size_at
 from ..kernels.bits import bit, fill_below, lowest, popcount, words_for
 from ..kernels.jit import helper, kernel, run_over, stopped
-from ..lattice.columns import CHUNK_WORDS, Columns, list_objects, load_extent
+from ..lattice.columns import CHUNK_WORDS, Columns, empty_chunks, list_objects, load_extent
 from ..lattice.incidence import Incidence
 from ..lattice.steps import Links, Steps
 from ..ragged import Array, Ragged
@@ -98,8 +98,8 @@ def _miss_losses(
     """
     attribute_count, chunk_count = len(incidence.keys), len(columns.bits)
     extent = _Extent(
-        np.empty((chunk_count + 1, CHUNK_WORDS), np.int64),
-        np.empty((chunk_count, CHUNK_WORDS), np.int64),
+        empty_chunks(chunk_count + 1),
+        empty_chunks(chunk_count),
         np.empty(max(columns.object_count, chunk_count * CHUNK_WORDS), np.int32),
         filled(attribute_count, 0),
         np.empty(attribute_count + 1, np.int32),

@@ -158,6 +158,13 @@ def test_a_lattice_too_large_for_memory_is_refused(monkeypatch):
         fca.build_lattice(random_context(5, 200, 16, 0.5))
 
 
+def test_generators_too_many_for_memory_are_refused(monkeypatch):
+    lattice = fca.build_lattice(random_context(0, 12, 1000, 0.5))
+    monkeypatch.setattr(limits, "_BYTES_PER_CELL", 1 << 32)
+    with pytest.raises(fca.LimitError, match="generators need more memory"):
+        lattice.measure("becr")
+
+
 @pytest.mark.parametrize(("given", "count"), [(3, 3), ("3", 3), ("10%", 3), ("10.1 %", 4), (np.int64(2), 2)])
 def test_minimum_support_forms(given, count):
     assert fca.build_lattice(random_context(0, 30, 3, 0.5), given).min_support == count
