@@ -34,9 +34,7 @@ def publishing(data):
     lattice = fca.build_lattice(fca.read_context(data / "mushroom.dat"))
     columns = concept_properties(lattice, 0, len(lattice))
     concepts = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    covers = [
-        {"lower": lower, "upper": upper} for lower, upper in lattice.measure("key")[lattice.covers].tolist()
-    ]
+    covers = [{"lower": lower, "upper": upper} for lower, upper in lattice.measure("key")[lattice.covers].tolist()]
     ids = itertools.count(-1, -1)
 
     def write(text, **parameters):
@@ -44,10 +42,7 @@ def publishing(data):
 
     def usual():
         number = next(ids)
-        write(
-            "CREATE (:FcaLattice {id: $id, state: 'retired', retired_at: datetime({epochMillis: 0})})",
-            id=number,
-        )
+        write("CREATE (:FcaLattice {id: $id, state: 'retired', retired_at: datetime({epochMillis: 0})})", id=number)
         for text, rows in ((USUAL_CONCEPTS, concepts), (USUAL_COVERS, covers)):
             for start in range(0, len(rows), USUAL_BATCH):
                 write(text, rows=rows[start : start + USUAL_BATCH], lattice=number)

@@ -33,23 +33,12 @@ def analysis(data):
     def mine(miner, target, rows, min_support):
         return len(miner(rows, target=target, supp=-max(min_support, 1), zmin=1))
 
-    yield (
-        "input",
-        "min support",
-        "concepts",
-        "pyfim",
-        "everything",
-        "faster by",
-        "covers and BECR",
-        "faster by",
-    )
+    yield ("input", "min support", "concepts", "pyfim", "everything", "faster by", "covers and BECR", "faster by")
     for file, min_support in INPUTS:
         context = fca.read_context(data / file)
         rows = [context.rows.at(row).tolist() for row in range(context.shape[0])]
         theirs = [
-            partial(mine, miner, target, rows, min_support)
-            for target in "cg"
-            for miner in (fim.fpgrowth, fim.eclat)
+            partial(mine, miner, target, rows, min_support) for target in "cg" for miner in (fim.fpgrowth, fim.eclat)
         ]
         ours = [partial(analyse, context, min_support, measures) for measures in (MEASURES, ["becr"])]
         (whole, brief, *others), ((concepts, _), _, closed, *_) = race(ours + theirs, 5)
@@ -71,9 +60,7 @@ def generation(data):
 
     ways = {
         "generated directly": lambda: finish(fca.build_lattice(context, constraints=chain)),
-        "the full lattice with covers and BECR, filtered": lambda: finish(
-            fca.build_lattice(context).constrain(chain)
-        ),
+        "the full lattice with covers and BECR, filtered": lambda: finish(fca.build_lattice(context).constrain(chain)),
         "the full lattice's bare intents, tested and no more": lambda: (
             fca.build_lattice(context).satisfies(chain).sum()
         ),

@@ -42,11 +42,7 @@ class Context:
 
     @staticmethod
     def from_frame(
-        frame: "pd.DataFrame",
-        *,
-        objects: str | None = None,
-        nominal: Sequence[str] = (),
-        ignore: Sequence[str] = (),
+        frame: "pd.DataFrame", *, objects: str | None = None, nominal: Sequence[str] = (), ignore: Sequence[str] = ()
     ) -> "Context":
         """A column of marks becomes one attribute, and any other column one `column=value` for each value.
 

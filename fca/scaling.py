@@ -56,9 +56,7 @@ def column_of(name: str, cells: Array) -> Column:
     try:
         codes, values = pd.factorize(cells)
     except TypeError:
-        raise InputError(
-            f"column {name!r} holds lists or other collections; a cell needs one value"
-        ) from None
+        raise InputError(f"column {name!r} holds lists or other collections; a cell needs one value") from None
     # Values that differ only in padding or type share a label.
     numbers: dict[str, int] = {}
     merged = [numbers.setdefault(label, len(numbers)) if label else -1 for label in map(_label, values)]
@@ -79,11 +77,7 @@ def scale_frame(frame: pd.DataFrame, roles: ColumnRoles) -> Context:
 
 
 def scale(
-    columns: list[Column],
-    roles: ColumnRoles,
-    row_count: int,
-    place: Place,
-    index: "pd.Index[Any] | None" = None,
+    columns: list[Column], roles: ColumnRoles, row_count: int, place: Place, index: "pd.Index[Any] | None" = None
 ) -> Context:
     """Without an `index`, the table is from a file, whose empty rows may be mere padding."""
     columns = [column for column in columns if column.name or column.labels]
@@ -94,17 +88,13 @@ def scale(
     filled = np.zeros(row_count, bool)
     for column in columns:
         filled |= column.codes >= 0
-    columns = [
-        column for column in columns if column.name not in roles.ignore or column.name == roles.objects
-    ]
+    columns = [column for column in columns if column.name not in roles.ignore or column.name == roles.objects]
     labelled = index is not None and not index.equals(pd.RangeIndex(row_count))
     names = _name_column(columns, roles, filled) if roles.objects is not None or not labelled else None
     columns = [column for column in columns if column is not names]
 
     # An empty row is an object only where an empty cell can mean "no" and objects have no names.
-    blanks_count = names is None and all(
-        column.is_marks and not column.rows_in(_NO).any() for column in columns
-    )
+    blanks_count = names is None and all(column.is_marks and not column.rows_in(_NO).any() for column in columns)
     rows = np.arange(row_count) if index is not None or blanks_count else np.flatnonzero(filled)
     if names is not None:
         ids = _identifiers(names, rows, place)
@@ -139,9 +129,7 @@ def _identifiers(column: Column, rows: Array, place: Place) -> list[Any]:
             raise InputError(f"{place(row)}: this object has no name. {advice}".strip())
         if first.setdefault(code, row) != row:
             earlier = place(first[code])
-            raise InputError(
-                f"{place(row)}: {column.labels[code]!r} already names {earlier}. {advice}".strip()
-            )
+            raise InputError(f"{place(row)}: {column.labels[code]!r} already names {earlier}. {advice}".strip())
     ids = [
         column.labels[code] if isinstance(cell, str) else cell
         for code, cell in zip(first, column.cells[rows], strict=True)

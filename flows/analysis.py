@@ -56,7 +56,7 @@ class _Steps:
             results.append(work())
 
         started = time.perf_counter()
-        task(step, name=name, task_run_name=name, cache_policy=NO_CACHE, persist_result=False)()
+        task(name=name, task_run_name=name, cache_policy=NO_CACHE, persist_result=False)(step)()
         self.seconds[name] = time.perf_counter() - started
         return results[-1]
 
@@ -96,9 +96,7 @@ def analyse(
 
     def read() -> fca.Context:
         if is_file:
-            return fca.read_context(
-                source, objects=objects, nominal=nominal, ignore=ignore, encoding=encoding
-            )
+            return fca.read_context(source, objects=objects, nominal=nominal, ignore=ignore, encoding=encoding)
         if isinstance(source, fca.Context):
             return source
         return fca.Context.from_frame(source, objects=objects, nominal=nominal, ignore=ignore)
@@ -111,9 +109,7 @@ def analyse(
         )
 
     def rank(measure: str, limit: int | None) -> pd.DataFrame:
-        return graph.top(
-            name, measure, limit, constraints=named_sets, min_support=min_support, count_ties=True
-        )
+        return graph.top(name, measure, limit, constraints=named_sets, min_support=min_support, count_ties=True)
 
     step = _Steps()
     context = step("read", read)
@@ -123,24 +119,13 @@ def analyse(
         lattice = step("build", build)
         step("measure", lambda: [lattice.measure(measure) for measure in MEASURES])
         step(
-            "publish",
-            lambda: graph.publish(name, lattice, named_sets, any_source=dataset is not None, clean_up=False),
+            "publish", lambda: graph.publish(name, lattice, named_sets, any_source=dataset is not None, clean_up=False)
         )
         best, by_leverage = step("rank", lambda: (rank(by, top), rank("leverage", _BEST_BY_LEVERAGE)))
         sizes = {row["set"]: row["concepts"] for row in graph.gateway.read("queries/sets", dataset=name)}
-        get_run_logger().info(
-            "Published %r: %d concepts and %d covers", name, len(lattice), len(lattice.covers)
-        )
+        get_run_logger().info("Published %r: %d concepts and %d covers", name, len(lattice), len(lattice.covers))
         if clean_up:
             step("clean up", graph.clean_up)
     return RunSummary(
-        name,
-        lattice.kind,
-        *context.shape,
-        len(lattice),
-        len(lattice.covers),
-        sizes,
-        best,
-        by_leverage,
-        step.seconds,
+        name, lattice.kind, *context.shape, len(lattice), len(lattice.covers), sizes, best, by_leverage, step.seconds
     )

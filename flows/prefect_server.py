@@ -10,12 +10,7 @@ os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 
 from prefect import Flow
 from prefect.context import FlowRunContext, TaskRunContext
-from prefect.settings import (
-    PREFECT_API_AUTH_STRING,
-    PREFECT_API_URL,
-    get_current_settings,
-    temporary_settings,
-)
+from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
 from fca.graph.gateway import Neo4jSettings
 from fca.local import LocalNeo4j, LocalPrefect, start
@@ -39,9 +34,9 @@ def prefect_server() -> Iterator[None]:
     server = LocalPrefect()
     start([server] if Neo4jSettings().uri else [server, LocalNeo4j(server.home)])
     # A proxy cannot reach this server, and must not see its password.
-    bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""  # noqa: SIM112
+    bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
     if bypassed != "*" and LOOPBACK not in bypassed.split(","):
-        os.environ["no_proxy"] = f"{bypassed},{LOOPBACK}".lstrip(",")  # noqa: SIM112
+        os.environ["no_proxy"] = f"{bypassed},{LOOPBACK}".lstrip(",")
     with temporary_settings({PREFECT_API_URL: server.address, PREFECT_API_AUTH_STRING: server.auth_string}):
         yield
 
@@ -56,6 +51,4 @@ class LocalFlow(Flow[P, R]):
 
 def local_flow(function: Callable[P, R]) -> Flow[P, R]:
     # Prefect's validation would turn a support of 1.0 into 1, and its errors name no remedy.
-    return LocalFlow(
-        function, name=f"fca-{function.__name__}", validate_parameters=False, persist_result=False
-    )
+    return LocalFlow(function, name=f"fca-{function.__name__}", validate_parameters=False, persist_result=False)

@@ -9,21 +9,16 @@ import sys
 from typing import NamedTuple
 
 import pytest
+from fca.flows.cli import execute
 from hypothesis import HealthCheck, settings
 
 import fca
-from fca.flows.cli import execute
 from fca.local import Home, LocalNeo4j, LocalPrefect, start, stop
 from fca.local.software import NEO4J_VERSION
 
 pytest.register_assert_rewrite("support")
 settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=150,
-    suppress_health_check=list(HealthCheck),
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 

@@ -23,9 +23,7 @@ def key(intent):
 
 def covers(intents):
     """(lower, upper) pairs."""
-    return {
-        (lower, upper) for upper in intents for lower in minimal(each for each in intents if upper < each)
-    }
+    return {(lower, upper) for upper in intents for lower in minimal(each for each in intents if upper < each)}
 
 
 def levels(intents):
@@ -66,9 +64,7 @@ class Naive:
     def alpha(self, intent, literal):
         def is_base(m):
             column = self.columns[m]
-            weaker = {
-                y for y in intent if self.columns[y] < column or (literal and self.columns[y] == column)
-            }
+            weaker = {y for y in intent if self.columns[y] < column or (literal and self.columns[y] == column)}
             return m not in self.closure(intent - weaker - {m})
 
         extent = self.extent(intent)
@@ -133,7 +129,5 @@ def is_lattice(intents):
         return any(all(other <= one for other in family) for one in family)
 
     return has_greatest(intents) and all(
-        has_greatest([each for each in intents if each <= one & other])
-        for one in intents
-        for other in intents
+        has_greatest([each for each in intents if each <= one & other]) for one in intents for other in intents
     )

@@ -64,9 +64,7 @@ def formulas(draw, context, plain=False, most=3):
     def term(names, depth):
         if depth == 0 or random.random() < 0.4:
             return literal(names)
-        return str(random.choice(["and", "or"])), [
-            term(names, depth - 1) for _ in range(random.integers(2, 4))
-        ]
+        return str(random.choice(["and", "or"])), [term(names, depth - 1) for _ in range(random.integers(2, 4))]
 
     def formula():
         on_objects = not plain and random.random() < 0.25
@@ -82,9 +80,7 @@ def text_of(formula_list):
             return "not " * (kind == "not") + content
         return "(" + f" {kind} ".join(term(*part) for part in content) + ")"
 
-    return "\n".join(
-        f"{'objects: ' * dual}{term(*left)} requires {term(*right)}" for dual, left, right in formula_list
-    )
+    return "\n".join(f"{'objects: ' * dual}{term(*left)} requires {term(*right)}" for dual, left, right in formula_list)
 
 
 def intents_of(frame):
@@ -142,9 +138,7 @@ def assert_expected(name, frame, upper_cover_counts):
 
 
 def assert_same_concepts(one, other, but=("level",)):
-    one, other = (
-        frame.drop(columns=list(but)).sort_values("key", ignore_index=True) for frame in (one, other)
-    )
+    one, other = (frame.drop(columns=list(but)).sort_values("key", ignore_index=True) for frame in (one, other))
     lists = ["intent", "generators"]
     assert one[lists].to_numpy().tolist() == other[lists].to_numpy().tolist()
     pd.testing.assert_frame_equal(

@@ -46,7 +46,7 @@ def _minimal_formulas(lattice: "Lattice") -> list[tuple[int, int]]:
         highest[lower[having[upper]]] = False
         # Meeting each of these intents is generating all other attributes, with the intents as faces.
         lacked = Ragged.from_lists(
-            np.delete(everything, lattice.intents.at(row)).tolist() for row in np.flatnonzero(highest)
+            np.delete(everything, lattice.intents.at(row)).tolist() for row in np.flatnonzero(highest).tolist()
         )
         faces = Faces(0, Ragged.from_lists([range(lacked.length)]), lacked)
         others = Ragged.from_lists([np.delete(everything, rank).tolist()])

@@ -90,9 +90,7 @@ def _syntax_error(error: UnexpectedInput, line: str, place: str) -> InputError:
     column, problem = error.column, "this quote has no partner"
     if isinstance(error, UnexpectedToken):
         token = error.token
-        expected = " or ".join(
-            text for kind, text in _SPELLINGS.items() if kind in (error.accepts or error.expected)
-        )
+        expected = " or ".join(text for kind, text in _SPELLINGS.items() if kind in (error.accepts or error.expected))
         at_end = token.type == "$END"
         column = (token.end_column or 1) if at_end else column
         problem = f"expected {expected}, but found {'the end of the line' if at_end else repr(str(token))}"
@@ -129,9 +127,7 @@ def _name(token: Token, negated: bool, place: str) -> Name:
             return match[2]
         return re.sub(r'\\(["\\n])', lambda escape: "\n" if escape[1] == "n" else escape[1], match[1])
 
-    return Name(
-        _QUOTED.sub(unquoted, token), negated, token.endswith(WILDCARD), f"{place}, column {token.column}"
-    )
+    return Name(_QUOTED.sub(unquoted, token), negated, token.endswith(WILDCARD), f"{place}, column {token.column}")
 
 
 def _alternatives(term: Term) -> tuple[Name, ...]:

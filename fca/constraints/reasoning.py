@@ -14,9 +14,7 @@ if TYPE_CHECKING:
 _MAX_CASES = 50_000
 
 
-def entails(
-    constraints: ConstraintSource, formula: ConstraintSource, context: "Context | None" = None
-) -> bool:
+def entails(constraints: ConstraintSource, formula: ConstraintSource, context: "Context | None" = None) -> bool:
     """Whether every concept, of any data, that satisfies the constraints satisfies the formula."""
     return counter_example(constraints, formula, context) is None
 
@@ -71,9 +69,7 @@ def _refute(premises: Sequence[Clause], goal: Clause, names: Iterable[str]) -> s
     A literal and its negation hold together only where everything does, so each such pair is tried both ways.
     """
     premises = [clause for clause in premises if clause.on_objects == goal.on_objects]
-    everything = {Literal(name, False) for name in names}.union(
-        goal.left, *(clause.right for clause in premises)
-    )
+    everything = {Literal(name, False) for name in names}.union(goal.left, *(clause.right for clause in premises))
     cases = [everything - goal.right]
     for _ in range(_MAX_CASES):
         if not cases:
@@ -85,9 +81,7 @@ def _refute(premises: Sequence[Clause], goal: Clause, names: Iterable[str]) -> s
         if clash is None:
             return model
         cases += [model - {Literal(clash, negated)} for negated in (False, True)]
-    raise LimitError(
-        f"these formulas negate so many names that more than {_MAX_CASES:,} cases would need testing"
-    )
+    raise LimitError(f"these formulas negate so many names that more than {_MAX_CASES:,} cases would need testing")
 
 
 def _kernel(literals: set[Literal], clauses: Sequence[Clause]) -> set[Literal]:

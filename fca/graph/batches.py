@@ -54,9 +54,7 @@ def _texts(values: Any) -> Array:
 def attribute_batches(context: Context) -> Iterator[Batch]:
     origins = [context.origins.get(name, (None, None)) for name in context.attributes]
     column, value = (_texts(origin[part] for origin in origins) for part in (0, 1))
-    return _chunked(
-        "load/attributes", _RELATIONSHIPS, {}, name=_texts(context.attributes), column=column, value=value
-    )
+    return _chunked("load/attributes", _RELATIONSHIPS, {}, name=_texts(context.attributes), column=column, value=value)
 
 
 def object_batches(context: Context) -> Iterator[Batch]:
@@ -79,9 +77,7 @@ def _storable(identifier: Any) -> Any:
     if isinstance(identifier, np.number | np.bool_):
         identifier = identifier.item()
     fits = not isinstance(identifier, int) or -(1 << 63) <= identifier < 1 << 63
-    return (
-        identifier if fits and isinstance(identifier, str | int | float | datetime.date) else str(identifier)
-    )
+    return identifier if fits and isinstance(identifier, str | int | float | datetime.date) else str(identifier)
 
 
 def concept_properties(lattice: Lattice, start: int, stop: int) -> Row:

@@ -34,24 +34,18 @@ def clean_up(gateway: Gateway, wait: float = READER_WAIT_SECONDS) -> int:
         return 0
     readers, deadline, kept = gateway.read("lookup/transactions"), time.monotonic() + wait, 0
     for row in sorted(retired, key=lambda row: row["retired"]):
-        older = {
-            reader["id"] for reader in readers if reader["started"] <= row["retired"] + _COMMIT_MARGIN_MS
-        }
+        older = {reader["id"] for reader in readers if reader["started"] <= row["retired"] + _COMMIT_MARGIN_MS}
         if _outlast(gateway, older, deadline):
             _remove(gateway, row)
         else:
             kept += 1
-            log.info(
-                "A query may still be reading an old lattice of %r; the next run removes it.", row["dataset"]
-            )
+            log.info("A query may still be reading an old lattice of %r; the next run removes it.", row["dataset"])
     return kept
 
 
 def _is_abandoned(lattice: Row) -> bool:
     host, _, pid = lattice["loader"].rpartition(" ")
-    return lattice["age"] > _LONGEST_LOAD_MS or (
-        host == socket.gethostname() and not psutil.pid_exists(int(pid))
-    )
+    return lattice["age"] > _LONGEST_LOAD_MS or (host == socket.gethostname() and not psutil.pid_exists(int(pid)))
 
 
 def _outlast(gateway: Gateway, transactions: set[str], deadline: float) -> bool:
@@ -69,9 +63,7 @@ def _remove(gateway: Gateway, lattice: Row) -> None:
     removed = 0
     with Progress("Removing an old lattice") as progress:
         for kind in ("objects", "concepts", "attributes"):
-            while count := gateway.write(f"remove/{kind}", lattice=lattice["id"], limit=_NODES_AT_ONCE)[0][
-                "removed"
-            ]:
+            while count := gateway.write(f"remove/{kind}", lattice=lattice["id"], limit=_NODES_AT_ONCE)[0]["removed"]:
                 removed += count
                 progress.show(f"{removed:,} nodes")
     gateway.write("remove/batches", lattice=lattice["id"])

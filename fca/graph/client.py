@@ -22,19 +22,10 @@ log = logging.getLogger("fca")
 
 
 def connect(
-    uri: str | None = None,
-    *,
-    username: str | None = None,
-    password: str | None = None,
-    database: str | None = None,
+    uri: str | None = None, *, username: str | None = None, password: str | None = None, database: str | None = None
 ) -> "Graph":
     """The server that the arguments or the NEO4J_ variables name, or else the local one, started if need be."""
-    given = {
-        "uri": uri,
-        "username": username,
-        "password": password and SecretStr(password),
-        "database": database,
-    }
+    given = {"uri": uri, "username": username, "password": password and SecretStr(password), "database": database}
     settings = Neo4jSettings().model_copy(update={name: value for name, value in given.items() if value})
     graph = Graph(open_gateway(settings))
     try:
@@ -81,9 +72,7 @@ class Graph:
         new = publish(self.gateway, dataset, lattice, sets, any_source)
         for lost in {each["name"] for each in (old["sets"] if old else [])} - {each.name for each in sets}:
             log.warning(
-                "The constraint set %r belonged to the old lattice of %r; add it again to keep it.",
-                lost,
-                dataset,
+                "The constraint set %r belonged to the old lattice of %r; add it again to keep it.", lost, dataset
             )
         if clean_up:
             self.clean_up()
@@ -124,9 +113,7 @@ class Graph:
         frame = queries.answer(self.gateway, source, question, notes)
         if count_ties and len(frame):
             score = frame.iloc[-1].reindex([by, f"{by}_lower"]).dropna()
-            frame.attrs["ties"] = queries.count_ties(
-                self.gateway, question, float(score.iloc[0]) if len(score) else 0
-            )
+            frame.attrs["ties"] = queries.count_ties(self.gateway, question, float(score.iloc[0]) if len(score) else 0)
         return frame
 
     def top_query(
@@ -159,9 +146,7 @@ class Graph:
         columns, rows = self.gateway.table(text, parameters, users_own=True)
         return pd.DataFrame(rows, columns=columns)
 
-    def violations(
-        self, dataset: str, constraints: "ConstraintSource", key: str | None = None
-    ) -> "pd.DataFrame":
+    def violations(self, dataset: str, constraints: "ConstraintSource", key: str | None = None) -> "pd.DataFrame":
         """For each formula, how many concepts violate it, and it alone. With a key, only that concept counts."""
         from ..constraints import as_constraints
 
@@ -189,6 +174,4 @@ def _formulas(
         return None
     from ..constraints import as_constraints
 
-    return as_constraints(
-        [constraints or (), *map(dataset.set_formulas, [sets] if isinstance(sets, str) else sets)]
-    )
+    return as_constraints([constraints or (), *map(dataset.set_formulas, [sets] if isinstance(sets, str) else sets)])

@@ -32,16 +32,12 @@ class Dataset:
         """What this lattice lacks, if it is not the full one."""
         lacks = [f"have under {self.lattice['min_support']:,} objects"] * bool(self.lattice["min_support"])
         lacks += ["violate its constraints"] * (self.lattice["kind"] == "constrained")
-        return (
-            f"{self.name!r} was published without the concepts that {' or '.join(lacks)}" if lacks else None
-        )
+        return f"{self.name!r} was published without the concepts that {' or '.join(lacks)}" if lacks else None
 
     def objects_covering(self, names: Sequence[str]) -> list[str]:
         """The names, if all are objects; otherwise every object's name."""
         return (
-            list(self.gateway.read("lookup/objects", dataset=self.name, names=list(names))[0]["names"])
-            if names
-            else []
+            list(self.gateway.read("lookup/objects", dataset=self.name, names=list(names))[0]["names"]) if names else []
         )
 
     def require_attributes(self, names: Sequence[str]) -> None:
@@ -76,17 +72,11 @@ class Dataset:
         """The formulas as the $clauses parameter of the queries."""
         from ..constraints.clauses import Vocabulary, clauses_of
 
-        objects = [
-            name.text for formula in constraints.formulas if formula.on_objects for name in formula.names()
-        ]
+        objects = [name.text for formula in constraints.formulas if formula.on_objects for name in formula.names()]
         maps = []
-        for clause in clauses_of(
-            constraints, Vocabulary.of(self.columns_by_attribute, self.objects_covering(objects))
-        ):
+        for clause in clauses_of(constraints, Vocabulary.of(self.columns_by_attribute, self.objects_covering(objects))):
             sides = {
-                side + "_not" * negated: sorted(
-                    literal.name for literal in literals if literal.negated == negated
-                )
+                side + "_not" * negated: sorted(literal.name for literal in literals if literal.negated == negated)
                 for side, literals in (("left", clause.left), ("right", clause.right))
                 for negated in (False, True)
             }

@@ -39,13 +39,11 @@ class Transaction:
         return self.run_text(statement(name), parameters)
 
     def run_text(self, text: str, parameters: Row) -> list[Row]:
-        return [dict(record) for record in self._inner.run(text, parameters)]
+        return [record.data() for record in self._inner.run(text, parameters)]
 
 
 class Gateway:
-    def __init__(
-        self, uri: str, login: tuple[str, str] | None, database: str | None, login_source: str
-    ) -> None:
+    def __init__(self, uri: str, login: tuple[str, str] | None, database: str | None, login_source: str) -> None:
         self.uri, self._database, self._login_source = uri, database, login_source
         try:
             self._driver = neo4j.GraphDatabase.driver(
@@ -60,9 +58,7 @@ class Gateway:
                 notifications_disabled_classifications=["UNRECOGNIZED"],
             )
         except (ConfigurationError, ValueError) as error:
-            raise InputError(
-                f"NEO4J_URI must look like bolt://host:7687 or neo4j+s://host: {error}"
-            ) from None
+            raise InputError(f"NEO4J_URI must look like bolt://host:7687 or neo4j+s://host: {error}") from None
         try:
             with self._translated():
                 self._driver.verify_connectivity()
@@ -89,9 +85,8 @@ class Gateway:
 
         def work(inner: neo4j.ManagedTransaction) -> tuple[list[str], list[Row]]:
             result = inner.run(text, parameters)
-            return list(result.keys()), [
-                {name: _plain(value) for name, value in row.items()} for row in result
-            ]
+            columns = list(result.keys())
+            return columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result]
 
         with self._translated(users_own), self._driver.session(database=self._database) as session:
             return session.execute_read(work)

@@ -48,9 +48,7 @@ def require_publishable(dataset: str, sets: Sequence[Constraints]) -> None:
     require_storable("dataset", [dataset])
 
 
-def publish(
-    gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Constraints], any_source: bool
-) -> int:
+def publish(gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Constraints], any_source: bool) -> int:
     """Returns the new lattice's id. The one it replaces is left for `clean_up`."""
     context = lattice.context
     require_publishable(dataset, sets)
@@ -77,9 +75,7 @@ def publish(
     stages = _stages(lattice, sets)
     require_known_format(gateway)
     ensure_schema(gateway)
-    new: int = gateway.write("load/begin", format=FORMAT, token=secrets.token_hex(16), properties=properties)[
-        0
-    ]["id"]
+    new: int = gateway.write("load/begin", format=FORMAT, token=secrets.token_hex(16), properties=properties)[0]["id"]
     try:
         _load(gateway, new, stages)
         if (loaded := gateway.read("load/counts", lattice=new)[0]) != counts:
@@ -114,9 +110,7 @@ def _load(gateway: Gateway, lattice: int, stages: dict[str, list[Batch]]) -> Non
     # One more than the cores, since a writer mostly waits for the server.
     writers, done = min(core_count() + 1, _MOST_WRITERS), 0
     for label, stage in stages.items():
-        pieces = [
-            partial(write_once, gateway, lattice, number, batch) for number, batch in enumerate(stage, done)
-        ]
+        pieces = [partial(write_once, gateway, lattice, number, batch) for number, batch in enumerate(stage, done)]
         run_all(label, pieces, workers=writers)
         done += len(stage)
 
@@ -125,9 +119,7 @@ def write_once(gateway: Gateway, lattice: int, number: int, batch: Batch) -> Non
     parameters = batch.parameters()
 
     def work(transaction: Transaction) -> None:
-        claim = transaction.run(
-            "load/claim_batch", lattice=lattice, number=number, attempt=secrets.token_hex(8)
-        )
+        claim = transaction.run("load/claim_batch", lattice=lattice, number=number, attempt=secrets.token_hex(8))
         if not claim:
             raise ServerError("this load was given up, and its lattice is being removed")
         if claim[0]["fresh"]:

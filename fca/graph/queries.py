@@ -45,15 +45,11 @@ def named_question(dataset: Dataset | None, name: str, given: Row) -> Question:
     wanted = parameters_of(f"queries/{name}")
     for parameter in given:
         if parameter not in wanted:
-            raise unknown(
-                "parameter", parameter, (each for each in wanted if each != "dataset"), f"query {name}"
-            )
+            raise unknown("parameter", parameter, (each for each in wanted if each != "dataset"), f"query {name}")
     parameters = dict(_DEFAULTS.get(name, {}))
     if dataset is not None:
         parameters |= {"dataset": dataset.name}
-        parameters |= {
-            key: _checked(dataset, key, value) for key, value in given.items() if value is not None
-        }
+        parameters |= {key: _checked(dataset, key, value) for key, value in given.items() if value is not None}
     if missing := [parameter for parameter in wanted if parameter not in parameters]:
         raise InputError(f"the query {name} needs {' and '.join(missing)}")
     return Question(statement(f"queries/{name}"), parameters)
@@ -61,11 +57,7 @@ def named_question(dataset: Dataset | None, name: str, given: Row) -> Question:
 
 def _checked(dataset: Dataset, parameter: str, value: Any) -> Any:
     if parameter in LIST_PARAMETERS:
-        value = (
-            list(map(str, value))
-            if isinstance(value, Iterable) and not isinstance(value, str)
-            else [str(value)]
-        )
+        value = list(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else [str(value)]
         (dataset.require_attributes if parameter == "attributes" else dataset.require_objects)(value)
     elif parameter == "object":
         dataset.require_objects([value := str(value)])
@@ -90,27 +82,19 @@ def ranking_question(dataset: Dataset, ranking: Ranking, constraints: "Constrain
     parameters = {
         "dataset": dataset.name,
         "limit": _NO_LIMIT if ranking.limit is None else min(ranking.limit, _NO_LIMIT),
-        "filters": {
-            name: value for name, value in filters.items() if value or (name == "max_size" and value == 0)
-        },
+        "filters": {name: value for name, value in filters.items() if value or (name == "max_size" and value == 0)},
         "clauses": dataset.clause_maps(constraints) if constraints else [],
     }
-    return Question(
-        for_measure("queries/top", ranking.by, ranking.by in lattice["unknown_measures"]), parameters
-    )
+    return Question(for_measure("queries/top", ranking.by, ranking.by in lattice["unknown_measures"]), parameters)
 
 
 def count_ties(gateway: Gateway, question: Question, score: float) -> int:
     """How many concepts of a ranking have this score."""
-    text = statement("lookup/count_rows").replace(
-        "\nROWS\n", "\n" + question.text.replace(" IS NOT NULL", " = $score")
-    )
+    text = statement("lookup/count_rows").replace("\nROWS\n", "\n" + question.text.replace(" IS NOT NULL", " = $score"))
     return int(gateway.table(text, question.parameters | {"score": score, "limit": _NO_LIMIT})[1][0]["rows"])
 
 
-def answer(
-    gateway: Gateway, dataset: Dataset | None, question: Question, notes: Iterable[str] = ()
-) -> "pd.DataFrame":
+def answer(gateway: Gateway, dataset: Dataset | None, question: Question, notes: Iterable[str] = ()) -> "pd.DataFrame":
     """A `concept` column is spread into the columns of `Lattice.to_frame`. `attrs["notes"]` says what is missing."""
     import pandas as pd
 
@@ -124,11 +108,7 @@ def answer(
     if "concept" in columns:
         rows = [_concept_row(row) for row in rows]
         bounds = [name for name in BOUNDS if any(name in row for row in rows)]
-        columns = [
-            *COLUMNS,
-            *bounds,
-            *(name for name in columns if name not in ("concept", "support", "lattice_kind")),
-        ]
+        columns = [*COLUMNS, *bounds, *(name for name in columns if name not in ("concept", "support", "lattice_kind"))]
     frame = pd.DataFrame(rows, columns=columns)
     # A column that is null throughout would otherwise hold None rather than NaN.
     frame = frame.astype({name: float for name in MEASURES if name in frame and frame[name].dtype == object})

@@ -46,9 +46,7 @@ def remove_set(dataset: Dataset, name: str) -> None:
 def _replace(dataset: Dataset, name: str, batches: Sequence["Batch"], transaction: Transaction) -> None:
     lattice = dataset.lattice["id"]
     if transaction.run("load/lock_dataset", dataset=dataset.name)[0]["id"] != lattice:
-        raise ServerError(
-            f"{dataset.name!r} was replaced or dropped meanwhile, so nothing was changed; try again"
-        )
+        raise ServerError(f"{dataset.name!r} was replaced or dropped meanwhile, so nothing was changed; try again")
     transaction.run("remove/set", lattice=lattice, set=name)
     with Progress("Publishing the set") as progress:
         for done, batch in enumerate(batches):

@@ -80,9 +80,7 @@ def stopped(_typing: Any, signal: Any) -> Any:
     return numba.int64(signal), emit
 
 
-def run_kernels(
-    label: str, calls: Sequence[Callable[[Array], T]], describe: Callable[[], str] = lambda: ""
-) -> list[T]:
+def run_kernels(label: str, calls: Sequence[Callable[[Array], T]], describe: Callable[[], str] = lambda: "") -> list[T]:
     """Runs calls whose last argument is the stop signal."""
     signal = np.zeros(1, np.int64)
     compiled = [getattr(call, "func", call) for call in calls]
@@ -91,9 +89,7 @@ def run_kernels(
         waiting = any(getattr(function, "signatures", None) == [] for function in compiled)
         return "compiling, which only the first run needs" if waiting else describe()
 
-    return run_all(
-        label, [partial(call, signal) for call in calls], stop=partial(signal.fill, 1), describe=state
-    )
+    return run_all(label, [partial(call, signal) for call in calls], stop=partial(signal.fill, 1), describe=state)
 
 
 def calls_over(count: int, function: Callable[..., T], *arguments: Any) -> list[Callable[[Array], T]]:

@@ -58,10 +58,7 @@ def _agree_after(rows: Ragged, left: int, right: int, attribute: int) -> bool:
 def _merge_holders(incidence: Incidence, branch: int, last_holder: Array, out: Ragged, weights: Array) -> int:
     """Writes the merged rows that hold the branch attribute, and returns their number."""
     rows, holders = incidence.rows, incidence.columns.values
-    start, stop = (
-        incidence.columns.offsets[branch],
-        incidence.columns.offsets[branch + 1] - incidence.full_rows,
-    )
+    start, stop = (incidence.columns.offsets[branch], incidence.columns.offsets[branch + 1] - incidence.full_rows)
     count = size = out.offsets[0] = 0
     while start < stop:
         leader = holders[start]
@@ -108,9 +105,7 @@ def _frequent(merged: Ragged, weights: Array, count: int, min_weight: int, talli
 
 
 @routine
-def load_branch(
-    incidence: Incidence, branch: int, min_weight: int, tallies: Tallies
-) -> tuple[Table, int, Array, int]:
+def load_branch(incidence: Incidence, branch: int, min_weight: int, tallies: Tallies) -> tuple[Table, int, Array, int]:
     """The table, its row count, the attribute that each bit stands for, and the branch attribute's bit."""
     holders = size_at(incidence.columns, branch)
     cells = 1

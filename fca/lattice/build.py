@@ -56,9 +56,7 @@ def build_lattice(
     if isinstance(found, str):
         raise search.refusal(context.source, support, found)
     intents, supports = _with_ends(incidence, found, support)
-    return Lattice(
-        context, incidence, intents, supports, support, partial(link, incidence, tree_of(found), intents)
-    )
+    return Lattice(context, incidence, intents, supports, support, partial(link, incidence, tree_of(found), intents))
 
 
 def _build_from_transpose(context: Context, incidence: Incidence, limit: int) -> Lattice | str:

@@ -138,9 +138,7 @@ def extents_of(columns: Columns, intents: Ragged) -> Ragged:
 
 
 @kernel
-def _extents_of(
-    columns: Columns, intents: Ragged, first: int, last: int, signal: Array
-) -> tuple[Array, Array]:
+def _extents_of(columns: Columns, intents: Ragged, first: int, last: int, signal: Array) -> tuple[Array, Array]:
     chunks = empty_chunks(len(columns.bits) + 1)
     sizes, objects, end = filled(last - first, 0), np.empty(0, np.int32), 0
     for concept in range(first, last):
@@ -150,11 +148,7 @@ def _extents_of(
             objects = grown(objects[:end], end + columns.object_count)
         for chunk in range(len(columns.bits)):
             load_extent(
-                columns,
-                intents.values[intents.offsets[concept] : intents.offsets[concept + 1]],
-                chunk,
-                chunks,
-                chunk,
+                columns, intents.values[intents.offsets[concept] : intents.offsets[concept + 1]], chunk, chunks, chunk
             )
         sizes[concept - first] = list_objects(chunks, len(columns.bits), objects[end:])
         end += sizes[concept - first]

@@ -63,9 +63,7 @@ def faces_from_context(incidence: Incidence, columns: Columns, intents: Ragged, 
 
 
 @kernel
-def _find_witnesses(
-    columns: Columns, intents: Ragged, first: int, last: int, signal: Array
-) -> tuple[Array, Array]:
+def _find_witnesses(columns: Columns, intents: Ragged, first: int, last: int, signal: Array) -> tuple[Array, Array]:
     widest = longest(intents, first, last)
     # One row for each attribute of the intent, then the unexplained objects, then scratch.
     block = empty_chunks(widest + 2)
@@ -85,9 +83,7 @@ def _find_witnesses(
 
 
 @helper
-def _witnesses_of(
-    columns: Columns, intents: Ragged, concept: int, block: Array, faces: Array, witnesses: Array
-) -> int:
+def _witnesses_of(columns: Columns, intents: Ragged, concept: int, block: Array, faces: Array, witnesses: Array) -> int:
     """Adds the face of an object that no face so far accounts for, until none is left or `faces` is full."""
     size, count = size_at(intents, concept), 0
     # Like rows stand together, so starting at a member finds the small faces first.

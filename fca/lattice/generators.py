@@ -10,17 +10,7 @@ import numpy as np
 
 from ..errors import LimitError
 from ..kernels.arrays import filled, grown, size_at
-from ..kernels.bits import (
-    bit,
-    copy_set,
-    fill_below,
-    list_members,
-    lowest,
-    meets,
-    next_member,
-    sort_sets,
-    words_for,
-)
+from ..kernels.bits import bit, copy_set, fill_below, list_members, lowest, meets, next_member, sort_sets, words_for
 from ..kernels.jit import add_shared, calls_over, helper, kernel, routine, run_kernels, stopped
 from ..ragged import Array, Ragged, spread
 from .faces import Faces, load_face, place_intent
@@ -77,9 +67,7 @@ def minimal_generators(
     calls = [
         call
         for part in reversed(parts)
-        for call in reversed(
-            calls_over(part.above.length, _generate, intents, attribute_count, part, cap, room)
-        )
+        for call in reversed(calls_over(part.above.length, _generate, intents, attribute_count, part, cap, room))
     ]
     pieces = run_kernels("Finding generators", calls)[::-1]
     if room[0] < 0:
@@ -158,9 +146,7 @@ def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index:
     face_count, words = size_at(part.above, index), words_for(width)
     place_intent(places, intents, part.first + index, width)
     for face in range(face_count):
-        load_face(
-            scratch.faces, face, places, width, part.sets, part.above.values[part.above.offsets[index] + face]
-        )
+        load_face(scratch.faces, face, places, width, part.sets, part.above.values[part.above.offsets[index] + face])
     place_intent(places, intents, part.first + index, 0)
     sort_sets(scratch.faces, 0, face_count, words)
     for place in range(width):
@@ -227,9 +213,7 @@ def _stays_minimal(scratch: _Scratch, depth: int, pick: int, face_words: int) ->
         scratch.met_once[depth + 1, word] = once & ~hit | unmet & hit
     scratch.picks[depth] = pick
     earlier = depth - 1 if shared else -1
-    while earlier >= 0 and meets(
-        scratch.hits, scratch.picks[earlier], scratch.met_once, depth + 1, face_words
-    ):
+    while earlier >= 0 and meets(scratch.hits, scratch.picks[earlier], scratch.met_once, depth + 1, face_words):
         earlier -= 1
     return earlier < 0
 
@@ -241,8 +225,6 @@ def _write(
     sort_sets(found, 0, count, words_for(width))
     for row in range(count):
         start = end
-        end = list_members(
-            found, row, words_for(width), intents.values[intents.offsets[concept] :], values, end
-        )
+        end = list_members(found, row, words_for(width), intents.values[intents.offsets[concept] :], values, end)
         sizes[row] = end - start
     return end

@@ -58,9 +58,7 @@ def arranged(rows: Ragged, attribute_keys: Array, priority: Array | None = None)
     object_at = np.lexsort([*_last_attributes(ranked, attribute_count), full]).astype(np.int32)
     columns = transposed(ranked.take(object_at), attribute_count)
     rows = transposed(columns, object_count)
-    _, firsts, classes = np.unique(
-        _column_hashes(columns, object_count), return_index=True, return_inverse=True
-    )
+    _, firsts, classes = np.unique(_column_hashes(columns, object_count), return_index=True, return_inverse=True)
     keys, leaders = attribute_keys[attribute_at], firsts[classes].astype(np.int32)
     return Incidence(rows, columns, attribute_at, object_at, keys, leaders, int(full.sum()))
 

@@ -134,9 +134,7 @@ class Lattice:
         chosen[rows] = True
         rows = np.flatnonzero(chosen)
         intents, supports = self.intents.take(rows), self.supports[rows]
-        return replace(
-            self, intents=intents, supports=supports, link=None, constraints=None, whole=(self, rows)
-        )
+        return replace(self, intents=intents, supports=supports, link=None, constraints=None, whole=(self, rows))
 
     def formula_basis(self) -> "Constraints":
         """Fml: the fewest formulas that entail every plain attribute formula that all these concepts satisfy."""
@@ -208,9 +206,7 @@ class Lattice:
         arguments = (self.incidence, self.intents, self.supports, self.generators)
         if self.link is not None:
             return becr.becr(*arguments, self._products[0], None)
-        return becr.becr(
-            *arguments, becr.keys_above(self.incidence, self.intents, self._faces), self._columns
-        )
+        return becr.becr(*arguments, becr.keys_above(self.incidence, self.intents, self._faces), self._columns)
 
     def _extensional(self) -> dict[str, Array]:
         if self.link is not None:

@@ -56,9 +56,7 @@ class BoundedSearch:
         sizes, objects = self.incidence.columns.sizes(), self.incidence.object_count
         fitting = max(int(sizes[sizes < objects].max(initial=0)), support) + 1
         too_low, count, work = support, 1, 0
-        while fitting - too_low > max(1, min(fitting, objects - fitting) // 50) and (
-            work < _ADVICE_WORK or count == 1
-        ):
+        while fitting - too_low > max(1, min(fitting, objects - fitting) // 50) and (work < _ADVICE_WORK or count == 1):
             # Nearer the end that fits, because trials that fail are the costly ones.
             middle = max(too_low + 1, min(fitting - 1, int(max(too_low, 1) ** 0.25 * fitting**0.75)))
             ends = self.incidence.end_count(middle)
@@ -72,9 +70,7 @@ class BoundedSearch:
         return refusal(source, excess, fitting, None if self.tentative else count)
 
     def _budget(self, ends: int, cells: int, work: int) -> Budget:
-        return Budget(
-            self.limit - ends, _VISITS_PER_CONCEPT * max(self.limit, DEFAULT_MAX_CONCEPTS), cells, work
-        )
+        return Budget(self.limit - ends, _VISITS_PER_CONCEPT * max(self.limit, DEFAULT_MAX_CONCEPTS), cells, work)
 
 
 def refusal(source: str | None, excess: str, fitting: int, count: int | None = None) -> LimitError:

@@ -86,9 +86,7 @@ def _child(trie: Trie, node: int, attribute: int) -> int:
 @kernel
 def trie_of(intents: Ragged, count: int) -> Trie:
     size, forks = intents.offsets[count] + 2, empty_table(count)
-    trie = Trie(
-        np.zeros(size, np.int64), filled(size, -1), np.zeros(size, np.int64), forks, filled(len(forks), 0)
-    )
+    trie = Trie(np.zeros(size, np.int64), filled(size, -1), np.zeros(size, np.int64), forks, filled(len(forks), 0))
     last = 0
     for concept in range(count):
         node = 0

@@ -55,12 +55,9 @@ def priorities(clauses: Sequence[Sides], attribute_count: int) -> Array:
 
 def requirements_of(incidence: Incidence, clauses: Sequence[Sides] = ()) -> Requirements:
     on_left, on_right = (
-        transposed(Ragged.from_lists(clause[side] for clause in clauses), incidence.attribute_count)
-        for side in (0, 1)
+        transposed(Ragged.from_lists(clause[side] for clause in clauses), incidence.attribute_count) for side in (0, 1)
     )
-    return Requirements(
-        on_left.take(incidence.attribute_at), on_right.take(incidence.attribute_at), len(clauses)
-    )
+    return Requirements(on_left.take(incidence.attribute_at), on_right.take(incidence.attribute_at), len(clauses))
 
 
 @routine
@@ -84,9 +81,7 @@ def clause_bits(requirements: Requirements, attributes: Array) -> ClauseBits:
 @helper
 def _violates(clauses: ClauseBits, clause: int, sets: Array, row: int) -> bool:
     words = sets.shape[1]
-    return not meets(clauses.right, clause, sets, row, words) and meets(
-        clauses.left, clause, sets, row, words
-    )
+    return not meets(clauses.right, clause, sets, row, words) and meets(clauses.left, clause, sets, row, words)
 
 
 @helper

@@ -15,17 +15,7 @@ from ..kernels.bits import below, bit, fill_below, fill_between, list_members, n
 from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
 from ..pool import spans
 from ..ragged import Array
-from .branch import (
-    Table,
-    common,
-    intruder,
-    load_branch,
-    merge_chosen,
-    new_tallies,
-    select,
-    weight_of,
-    with_room,
-)
+from .branch import Table, common, intruder, load_branch, merge_chosen, new_tallies, select, weight_of, with_room
 from .incidence import Incidence
 from .pruning import ClauseBits, Requirements, can_lead, clause_bits, compatible, narrow_to_kernel
 
@@ -107,12 +97,7 @@ def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
     incidence = job.incidence
     tallies = new_tallies(len(incidence.keys))
     out = Found(
-        filled(64, 0),
-        filled(64, 0),
-        filled(64, 0),
-        filled(64, 0),
-        filled(last - first, 0),
-        filled(last - first, 0),
+        filled(64, 0), filled(64, 0), filled(64, 0), filled(64, 0), filled(last - first, 0), filled(last - first, 0)
     )
     ends = np.zeros(3, np.int64)
     clauses = clause_bits(job.requirements, identity(len(incidence.keys)))
@@ -150,9 +135,7 @@ def _descend(
     words, depths = len(table.bits), min(rows, job.longest_row) + 2
     clauses = clause_bits(job.requirements, attributes)
     path = _Path(
-        np.empty((depths, words), np.int64),
-        np.empty((depths, words), np.int64),
-        np.empty(depths + 1, np.int64),
+        np.empty((depths, words), np.int64), np.empty((depths, words), np.int64), np.empty(depths + 1, np.int64)
     )
     fill_below(path.intents, 0, words, 0)
     fill_between(path.open_sets, 0, root, len(attributes))
@@ -253,11 +236,7 @@ def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: 
         end = merge_chosen(table, count, path.open_sets, depth, start)
     path.row_ends[depth + 1] = end
     while attribute >= 0:
-        if (
-            min_weight > 1
-            and end - start > _MANY_ROWS
-            and weight_of(table, start, end, attribute) < min_weight
-        ):
+        if min_weight > 1 and end - start > _MANY_ROWS and weight_of(table, start, end, attribute) < min_weight:
             work += (end - start) // 4
             count = weight = 0
         else:

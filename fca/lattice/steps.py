@@ -168,9 +168,7 @@ def _steps_inside(
         if earlier >= 0:
             while pending[floor] != earlier:
                 floor += 3
-            top = _append(
-                pending, top, attribute, _product(tables, pending[floor + 1], attribute), _NO_ANCHOR
-            )
+            top = _append(pending, top, attribute, _product(tables, pending[floor + 1], attribute), _NO_ANCHOR)
         else:
             concept += 1
             depth += 1
@@ -191,9 +189,7 @@ def _inherit(tables: _Tables, pending: Array, floor: int, stop: int, attribute: 
 
 
 @helper
-def _finish(
-    tables: _Tables, used: int, concept: int, intents: Ragged, pending: Array, entry: int, top: int
-) -> int:
+def _finish(tables: _Tables, used: int, concept: int, intents: Ragged, pending: Array, entry: int, top: int) -> int:
     """Files a concept's products. An attribute of its own intent leads back to itself."""
     tables.spans[concept - tables.first, 0] = used
     own, own_end = intents.offsets[concept], intents.offsets[concept + 1]
@@ -259,13 +255,7 @@ def _map_subtree(
 
 @routine
 def _covers(
-    steps: Steps,
-    anchors: Array,
-    into: Ragged,
-    intents: Ragged,
-    base: int,
-    attribute_count: int,
-    signal: Array,
+    steps: Steps, anchors: Array, into: Ragged, intents: Ragged, base: int, attribute_count: int, signal: Array
 ) -> tuple[Array, Array]:
     """Among the steps into a concept that share an anchor, the covers are those with minimal faces."""
     count = len(into.offsets) - 1

@@ -39,9 +39,7 @@ def frame_of(lattice: "Lattice", rows: Array) -> pd.DataFrame:
         "intent": spelled(lattice, lattice.intents.take(rows), names),
         "generators": cut(spelled(lattice, generators.sets, names), generators.starts),
     }
-    frame = pd.DataFrame(
-        {name: lattice.measure(name)[rows] for name in measured_columns(lattice)}, index=rows
-    )
+    frame = pd.DataFrame({name: lattice.measure(name)[rows] for name in measured_columns(lattice)}, index=rows)
     for name, values in lists.items():
         frame.insert(COLUMNS.index(name), name, pd.Series(values, index=rows, dtype=object))
     return frame
@@ -52,9 +50,7 @@ def ranked(lattice: "Lattice", ranking: Ranking) -> pd.DataFrame:
     number = lattice.context.attribute_numbers
     ranking.check_names(number)
     object_count, sizes = lattice.incidence.object_count, lattice.intents.sizes()
-    wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (
-        sizes >= ranking.min_size
-    )
+    wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (sizes >= ranking.min_size)
     if ranking.max_size is not None:
         wanted &= sizes <= ranking.max_size
     if ranking.limit is not None:

@@ -51,10 +51,7 @@ class Home:
         """Call with the lock held."""
         if not self.credentials_file.exists():
             users = {"neo4j": "neo4j", "prefect": "admin"}
-            logins = {
-                server: {"username": user, "password": secrets.token_hex(20)}
-                for server, user in users.items()
-            }
+            logins = {server: {"username": user, "password": secrets.token_hex(20)} for server, user in users.items()}
             write_private(self.credentials_file, json.dumps(logins, indent=2) + "\n")
 
     def login(self, server: str) -> tuple[str, str]:

@@ -92,16 +92,10 @@ class LocalNeo4j(Server):
         """Through a file, because other users can read a process's arguments."""
         self._configure()
         arguments = self.folder / "password.args"
-        write_private(
-            arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {json.dumps(self.login[1])}\n"
-        )
+        write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {json.dumps(self.login[1])}\n")
         try:
             run = subprocess.run(
-                [*self._java, f"@{arguments}"],
-                env=self._environment(),
-                capture_output=True,
-                text=True,
-                check=False,
+                [*self._java, f"@{arguments}"], env=self._environment(), capture_output=True, text=True, check=False
             )
         finally:
             arguments.unlink()

@@ -82,9 +82,7 @@ class Server(ABC):
         listening: set[int] = set()
         for process in self.processes():
             with suppress(psutil.Error):
-                listening.update(
-                    each.laddr[1] for each in process.net_connections("tcp") if each.status == "LISTEN"
-                )
+                listening.update(each.laddr[1] for each in process.net_connections("tcp") if each.status == "LISTEN")
         return listening.issuperset(self.ports)
 
     def launch(self) -> None:

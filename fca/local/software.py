@@ -55,9 +55,7 @@ def _install_toolkit(toolkit: Path) -> None:
 
     async def install() -> None:
         specs = [f"openjdk {_JAVA_VERSIONS[-1]}.*", "maven"]
-        records = await rattler.solve(
-            ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
-        )
+        records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
         await rattler.install(records, toolkit, show_progress=False)
 
     log.info("Installing Java and Maven from conda-forge into %s", toolkit)
@@ -67,9 +65,7 @@ def _install_toolkit(toolkit: Path) -> None:
     try:
         executor.submit(asyncio.run, install()).result()
     except Exception as error:
-        raise ServerError(
-            f"could not install Java: {error}. Or put Java 17 or 21 and Maven on the PATH"
-        ) from error
+        raise ServerError(f"could not install Java: {error}. Or put Java 17 or 21 and Maven on the PATH") from error
     finally:
         executor.shutdown(wait=False)
     (toolkit / "installed").touch()
@@ -91,13 +87,7 @@ def _download_jars(jars: Path, maven: str, own_java: Path | None) -> None:
     arguments = [maven, "-B", "-C", _COPY_JARS, "-DoutputDirectory=lib", f"-Dneo4j.version={NEO4J_VERSION}"]
     with (work / "maven.log").open("wb") as output:
         run = subprocess.run(
-            arguments,
-            cwd=work,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            check=False,
+            arguments, cwd=work, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output, check=False
         )
     if run.returncode:
         raise ServerError(f"could not download Neo4j. {log_tail(work / 'maven.log')}")

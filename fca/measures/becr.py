@@ -41,9 +41,7 @@ def becr(
 ) -> dict[str, Array]:
     """`known_keys` are keys of intents: of all, or else, with `columns`, at least of the upper covers."""
     arguments = (incidence, _implications_of(incidence), intents, supports, table_of(known_keys), columns)
-    base, literal, equivalent = np.concatenate(
-        run_over("BECR", intents.length, _count_attributes, *arguments)
-    ).T
+    base, literal, equivalent = np.concatenate(run_over("BECR", intents.length, _count_attributes, *arguments)).T
     sizes, counts = intents.sizes(), np.diff(generators.starts)
     shortest = generators.sets.sizes()[generators.starts[:-1]]
     beta = np.where(counts > 1, np.minimum(counts, sizes), shortest < sizes)
@@ -77,11 +75,7 @@ def _keep_shared(incidence: Incidence, attribute: int, values: Array, start: int
         if start == end:
             break
         # Like rows stand together, so the two ends of the column are the likeliest to differ.
-        place = (
-            holders.offsets[attribute] + turn // 2
-            if turn % 2
-            else holders.offsets[attribute + 1] - 1 - turn // 2
-        )
+        place = holders.offsets[attribute] + turn // 2 if turn % 2 else holders.offsets[attribute + 1] - 1 - turn // 2
         position, stop = rows.offsets[holders.values[place]], rows.offsets[holders.values[place] + 1] - 1
         kept = start
         for index in range(start, end):
@@ -94,9 +88,7 @@ def _keep_shared(incidence: Incidence, attribute: int, values: Array, start: int
 
 
 @kernel
-def _implied(
-    incidence: Incidence, class_sizes: Array, first: int, last: int, signal: Array
-) -> tuple[Array, Array]:
+def _implied(incidence: Incidence, class_sizes: Array, first: int, last: int, signal: Array) -> tuple[Array, Array]:
     rows, columns = incidence.rows, incidence.columns
     sizes, values, end = filled(last - first, 0), np.empty(64, np.int32), 0
     for attribute in range(first, last):
@@ -153,12 +145,7 @@ def _count_attributes(
             rest_key = key - class_keys[attribute] - stronger_keys[attribute]
             # The empty set's key is 0. It is an intent here, or B would hold an all-true column.
             closed = rest_key == 0 or known[slot_of(known, rest_key)] != 0
-            if (
-                columns is not None
-                and not closed
-                and stronger_keys[attribute]
-                and len(intent) < len(class_keys)
-            ):
+            if columns is not None and not closed and stronger_keys[attribute] and len(intent) < len(class_keys):
                 closed = _is_base(implications, columns, intent, signed, rest, chunk)
             stronger_keys[attribute] = 0
             base += closed & (class_sizes[attribute] == 1)

@@ -37,9 +37,7 @@ def _subtract(stability: Array, steps: Steps, sizes: Array) -> None:
 def from_faces(intents: Ragged, attribute_count: int, parts: list[Faces]) -> dict[str, Array]:
     """A subset generates the intent if it meets every face."""
     calls = [
-        call
-        for part in parts
-        for call in calls_over(part.above.length, _miss_faces, intents, attribute_count, part)
+        call for part in parts for call in calls_over(part.above.length, _miss_faces, intents, attribute_count, part)
     ]
     chance, bound, smallest = np.concatenate(run_kernels("Extensional stability", calls)).T
     return {
@@ -50,9 +48,7 @@ def from_faces(intents: Ragged, attribute_count: int, parts: list[Faces]) -> dic
 
 
 @kernel
-def _miss_faces(
-    intents: Ragged, attribute_count: int, part: Faces, first: int, last: int, signal: Array
-) -> Array:
+def _miss_faces(intents: Ragged, attribute_count: int, part: Faces, first: int, last: int, signal: Array) -> Array:
     """For each concept: the chance to miss a face, its union bound, and the size of the smallest face."""
     out = np.empty((last - first, 3))
     places = filled(attribute_count, -1)

@@ -55,9 +55,7 @@ def _stabilities(delta: Array, risk: Array, suffix: str = "") -> dict[str, Array
         }
 
 
-def from_context(
-    incidence: Incidence, columns: Columns, intents: Ragged, supports: Array
-) -> dict[str, Array]:
+def from_context(incidence: Incidence, columns: Columns, intents: Ragged, supports: Array) -> dict[str, Array]:
     """An intent survives if the objects kept include, for each other attribute, one that lacks it."""
     arguments = (incidence, columns, intents, supports)
     pieces = run_over("Intensional stability", intents.length, _miss_losses, *arguments)
@@ -83,13 +81,7 @@ class _Extent(NamedTuple):
 
 @kernel
 def _miss_losses(
-    incidence: Incidence,
-    columns: Columns,
-    intents: Ragged,
-    supports: Array,
-    first: int,
-    last: int,
-    signal: Array,
+    incidence: Incidence, columns: Columns, intents: Ragged, supports: Array, first: int, last: int, signal: Array
 ) -> Array:
     """For each concept: delta, the risk, and its union bound.
 
@@ -220,8 +212,6 @@ def _losses_by_columns(columns: Columns, extent: _Extent, count: int, size: int,
             for index in range(count if losers else 0):
                 rest = losers & ~columns.bits[chunk, extent.near[index] - columns.first_dense, word]
                 while rest:
-                    place = extent.objects[chunk * CHUNK_WORDS + word] + popcount(
-                        losers & (bit(lowest(rest)) - 1)
-                    )
+                    place = extent.objects[chunk * CHUNK_WORDS + word] + popcount(losers & (bit(lowest(rest)) - 1))
                     losses[index, place >> 6] |= bit(place)
                     rest &= rest - 1

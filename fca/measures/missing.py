@@ -93,7 +93,7 @@ def chance_to_miss(space: Workspace, count: int, words: int, scale: int) -> tupl
 def _remainders(space: Workspace, depth: int, taken: int, words: int, largest: int) -> int:
     """Stacks the minimal ones of the earlier sets without the taken one, and returns their end."""
     sets = space.sets
-    start = end = space.ends[depth + 1]
+    start = end = int(space.ends[depth + 1])
     for row in range(space.ends[depth], taken):
         sets[end, 0] = sets[row, 0] & ~sets[taken, 0]
         for word in range(1, words):

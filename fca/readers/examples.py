@@ -14,7 +14,5 @@ def example(source: str) -> Context:
     import networkx as nx
 
     network = nx.davis_southern_women_graph()
-    context = Context.from_sets(
-        {woman: network[woman] for woman in network.graph["top"]}, network.graph["bottom"]
-    )
+    context = Context.from_sets({woman: network[woman] for woman in network.graph["top"]}, network.graph["bottom"])
     return Context(context.source_ids, context.attributes, context.rows, source=source)

@@ -21,9 +21,7 @@ def parse_fimi(text: str) -> Context:
     blanks = sum(map(text.count, " \t\n")) + 1
     if digits.sum() + blanks != len(characters) or np.any(ends - starts > _MAX_DIGITS):
         number, stray = next(
-            (number, stray)
-            for number, line in enumerate(text.split("\n"), 1)
-            if (stray := _STRAY.search(line))
+            (number, stray) for number, line in enumerate(text.split("\n"), 1) if (stray := _STRAY.search(line))
         )
         raise InputError(
             f"line {number}, column {stray.start() + 1}: expected whole numbers of up to {_MAX_DIGITS} digits "

@@ -29,9 +29,7 @@ def _app() -> App:
     for module in (analysis, queries, servers):
         for command in module.COMMANDS:
             app.command(command)
-    app.command(
-        group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them.")
-    )
+    app.command(group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them."))
     for command in constraints.COMMANDS:
         group.command(command)
     return app

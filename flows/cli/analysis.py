@@ -83,17 +83,9 @@ def concepts(
     """
     _check(source, choice, output)
     context = fca.read_context(source, **asdict(reading))
-    lattice = fca.build_lattice(
-        context, choice.min_support or 0, choice.constraints or None, max_concepts=max_concepts
-    )
-    tell(
-        f"{context.shape[0]:,} objects, {context.shape[1]:,} attributes, {len(lattice):,} concepts ({lattice.kind})."
-    )
-    show(
-        lattice.top(choice.by, choice.limit, min_support=choice.min_support, **asdict(filters)),
-        output,
-        choice.by,
-    )
+    lattice = fca.build_lattice(context, choice.min_support or 0, choice.constraints or None, max_concepts=max_concepts)
+    tell(f"{context.shape[0]:,} objects, {context.shape[1]:,} attributes, {len(lattice):,} concepts ({lattice.kind}).")
+    show(lattice.top(choice.by, choice.limit, min_support=choice.min_support, **asdict(filters)), output, choice.by)
 
 
 def _check(source: str, choice: Choice, output: Output) -> None:

@@ -12,12 +12,8 @@ from fca.lattice import DEFAULT_MAX_CONCEPTS
 from .options import AS_SAVED, PRINTED, MaxConcepts, Output, Reading
 from .output import show, tell, write
 
-Names = Annotated[
-    str | None, Parameter(name="--context", help="A context whose names the formulas must use.")
-]
-MinSupport = Annotated[
-    str, Parameter(help="Only concepts with this many objects, as a count or a percentage.")
-]
+Names = Annotated[str | None, Parameter(name="--context", help="A context whose names the formulas must use.")]
+MinSupport = Annotated[str, Parameter(help="Only concepts with this many objects, as a count or a percentage.")]
 
 
 def add(dataset: str, file: Path, /, *, name: str | None = None) -> None:
@@ -60,13 +56,7 @@ def violations(dataset: str, file: Path, /, *, key: str | None = None, output: O
 
 
 def entails(
-    file: Path,
-    formula: str,
-    /,
-    *,
-    context: Names = None,
-    reading: Reading = AS_SAVED,
-    output: Output = PRINTED,
+    file: Path, formula: str, /, *, context: Names = None, reading: Reading = AS_SAVED, output: Output = PRINTED
 ) -> None:
     """Say whether the formulas of a file entail another, with a counter-example if not."""
     from fca.constraints import counter_example
@@ -76,9 +66,7 @@ def entails(
     _show_record({"entailed": example is None, "counter_example": example}, output)
 
 
-def reduce(
-    file: Path, /, *, context: Names = None, reading: Reading = AS_SAVED, output: Output = PRINTED
-) -> None:
+def reduce(file: Path, /, *, context: Names = None, reading: Reading = AS_SAVED, output: Output = PRINTED) -> None:
     """Print an equivalent set in which no formula follows from the others."""
     from fca.constraints import non_redundant
 
@@ -97,11 +85,7 @@ def mod(
     output: Output = PRINTED,
 ) -> None:
     """Mod: list every concept of a context that satisfies the formulas."""
-    show(
-        _lattice(source, file, min_support, max_concepts, reading, output).top("support", None),
-        output,
-        "support",
-    )
+    show(_lattice(source, file, min_support, max_concepts, reading, output).top("support", None), output, "support")
 
 
 def fml(
@@ -151,9 +135,7 @@ def shape(
 ) -> None:
     """Say whether the compatible concepts have a top, form a lattice, or form a tree."""
     lattice = _lattice(source, file, min_support, max_concepts, reading, output)
-    _show_record(
-        {"concepts": len(lattice), "covers": len(lattice.covers), **lattice.shape()._asdict()}, output
-    )
+    _show_record({"concepts": len(lattice), "covers": len(lattice.covers), **lattice.shape()._asdict()}, output)
 
 
 def _formula(text: str) -> "fca.Constraints":
@@ -171,9 +153,7 @@ def _lattice(
     source: str, file: Path | None, min_support: str, limit: int, reading: Reading, output: Output
 ) -> "fca.Lattice":
     output.check(source, file or source)
-    return fca.build_lattice(
-        fca.read_context(source, **asdict(reading)), min_support, file, max_concepts=limit
-    )
+    return fca.build_lattice(fca.read_context(source, **asdict(reading)), min_support, file, max_concepts=limit)
 
 
 def _show_record(record: dict[str, Any], output: Output) -> None:

@@ -28,12 +28,8 @@ class Output:
             return
         if self.output.is_dir() or not self.output.parent.is_dir():
             raise InputError(f"{self.output}: the output must be a file in a folder that exists")
-        if self.output.exists() and any(
-            Path(path).exists() and self.output.samefile(path) for path in inputs
-        ):
-            raise InputError(
-                f"{self.output}: is also an input, and would be lost; choose another output file"
-            )
+        if self.output.exists() and any(Path(path).exists() and self.output.samefile(path) for path in inputs):
+            raise InputError(f"{self.output}: is also an input, and would be lost; choose another output file")
 
 
 @Parameter(name="*", group="Reading a CSV file")

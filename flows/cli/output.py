@@ -111,10 +111,7 @@ def _finite(value: Any) -> Any:
 def _json(columns: dict[str, list[Any]]) -> str:
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     # Intents and generators hold only names, and are most of the output.
-    cleaned = (
-        values if name in ("intent", "generators") else map(_finite, values)
-        for name, values in columns.items()
-    )
+    cleaned = (values if name in ("intent", "generators") else map(_finite, values) for name, values in columns.items())
     records = (encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
     return "[" + ",\n ".join(records) + "]\n"
 

@@ -36,12 +36,7 @@ def top(
         Print the Cypher and its parameters, to paste into Neo4j Browser.
     """
     output.check(*choice.constraints)
-    options = {
-        "constraints": choice.constraints,
-        "sets": sets,
-        "min_support": choice.min_support,
-        **asdict(filters),
-    }
+    options = {"constraints": choice.constraints, "sets": sets, "min_support": choice.min_support, **asdict(filters)}
     with fca.connect() as graph:
         if show_query:
             write(graph.top_query(dataset, choice.by, choice.limit, **options), output)
@@ -51,12 +46,7 @@ def top(
 
 
 def query(
-    name: str | None = None,
-    dataset: str | None = None,
-    /,
-    *,
-    parameters: Parameters = (),
-    output: Output = PRINTED,
+    name: str | None = None, dataset: str | None = None, /, *, parameters: Parameters = (), output: Output = PRINTED
 ) -> None:
     """Run a shipped query. With no name, list them.
 

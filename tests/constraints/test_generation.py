@@ -62,9 +62,7 @@ def test_the_limit_counts_compatible_concepts(text):
     for limit in (size - 1, 20):
         with pytest.raises(fca.LimitError) as refusal:
             fca.build_lattice(context, 0, text, max_concepts=limit)
-        assert (
-            0 < len(fca.build_lattice(context, refusal.value.min_support, text, max_concepts=limit)) <= limit
-        )
+        assert 0 < len(fca.build_lattice(context, refusal.value.min_support, text, max_concepts=limit)) <= limit
 
 
 @needs_data

@@ -40,10 +40,7 @@ def test_ways_to_write_a_formula(typed, meant):
     assert str(fca.parse_constraints(typed)) == meant
 
 
-@given(
-    st.text(st.sampled_from('ab =*"\\n\n#>:,()⊑“é\t'), min_size=1)
-    | st.sampled_from(["or", "NOT", "objects:"])
-)
+@given(st.text(st.sampled_from('ab =*"\\n\n#>:,()⊑“é\t'), min_size=1) | st.sampled_from(["or", "NOT", "objects:"]))
 def test_any_name_survives_being_written_and_read(name):
     formula = Formula.of((Name(name),), Name(name, negated=True))
     assert fca.parse_constraints(str(formula)).formulas == (formula,)
@@ -53,10 +50,7 @@ def test_any_name_survives_being_written_and_read(name):
     ("text", "message"),
     [
         ("a requires b\na requires", "line 2, column 11: expected a name, but found the end of the line"),
-        (
-            "needs water requires b",
-            "line 1, column 7: expected 'requires' or 'or' or 'and', but found 'water'. A name",
-        ),
+        ("needs water requires b", "line 1, column 7: expected 'requires' or 'or' or 'and', but found 'water'. A name"),
         ("a requires (b or c", "column 19: expected ')'"),
         ('a requires "b', "column 12: this quote has no partner"),
         ("a and b requires c", "column 1: the left side cannot have 'and'"),
@@ -72,10 +66,7 @@ def test_syntax_errors_give_the_place(text, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (
-            "colour=rad requires colour=*",
-            "column 1: unknown attribute 'colour=rad'. Did you mean 'colour=red'",
-        ),
+        ("colour=rad requires colour=*", "column 1: unknown attribute 'colour=rad'. Did you mean 'colour=red'"),
         (
             "colour=red requires color=*",
             "column 21: color=* matches no attribute: unknown column 'color'. Did you mean 'colour'",

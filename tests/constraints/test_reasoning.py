@@ -52,12 +52,7 @@ def test_a_non_redundant_set_is_equivalent_and_has_nothing_to_spare(rules):
 def test_wildcards_need_no_context():
     chain = "priority: price=* > size=* > colour=*"
     assert entails(chain, "colour=red requires price=*")
-    assert counter_example(chain, "colour=red requires price=low") == [
-        "colour=*",
-        "colour=red",
-        "price=*",
-        "size=*",
-    ]
+    assert counter_example(chain, "colour=red requires price=low") == ["colour=*", "colour=red", "price=*", "size=*"]
 
 
 def plain_formulas(attributes):
@@ -77,18 +72,14 @@ def test_the_basis_entails_exactly_what_holds_and_is_smallest(context, random):
     basis, intents = chosen.formula_basis(), intents_of(chosen.to_frame())
     assert chosen.satisfies(str(basis)).all()
     for formula in plain_formulas(context.attributes):
-        assert entails(basis, text_of([formula])) == all(
-            reference.satisfies(intent, formula) for intent in intents
-        )
+        assert entails(basis, text_of([formula])) == all(reference.satisfies(intent, formula) for intent in intents)
 
     def closure(lacked):
         return reference.attributes.difference(*(intent for intent in intents if not intent & lacked))
 
     pseudo_closed = []
     for each in naive.subsets(context.attributes):
-        if each != closure(each) and all(
-            closure(smaller) <= each for smaller in pseudo_closed if smaller < each
-        ):
+        if each != closure(each) and all(closure(smaller) <= each for smaller in pseudo_closed if smaller < each):
             pseudo_closed.append(each)
     assert len(basis.formulas) == len(pseudo_closed)
 

@@ -93,9 +93,7 @@ def test_graph_commands(cli, graph):
     ]
 
     assert cli("constraints", "add", "cli cars", RULES).code == 0
-    assert len(cli("top", "cli cars", "--set", "cars", "--all", *JSON).records) == len(
-        lattice.constrain(RULES)
-    )
+    assert len(cli("top", "cli cars", "--set", "cars", "--all", *JSON).records) == len(lattice.constrain(RULES))
     assert cli("constraints", "remove", "cli cars", "cars").code == 0
     assert cli("query", "sets", "cli cars", *JSON).records == []
     assert cli("drop", "cli cars").code == 0
@@ -118,9 +116,9 @@ def test_reasoning_commands(cli, tmp_path):
     assert cli("constraints", "fml", CARS, RULES, "--output", file).code == 0
     assert [row["key"] for row in cli("constraints", "mod", CARS, file, *JSON).records] == members
     assert not cli("constraints", "fml", CARS, "--test", "ABS requires engine=*", *JSON).records[0]["holds"]
-    assert cli(
-        "constraints", "fml", CARS, "--key", members[0], "--test", "ABS requires engine=*", *JSON
-    ).records[0]["holds"]
+    assert cli("constraints", "fml", CARS, "--key", members[0], "--test", "ABS requires engine=*", *JSON).records[0][
+        "holds"
+    ]
 
 
 def test_long_work_shows_progress_and_stops_on_ctrl_c(spawn, tmp_path):

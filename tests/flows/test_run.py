@@ -26,9 +26,7 @@ def ask_prefect(path, **body):
 
     server = LocalPrefect()
     return (
-        httpx.post(f"{server.address}/{path}", json=body, auth=server.login, trust_env=False)
-        .raise_for_status()
-        .json()
+        httpx.post(f"{server.address}/{path}", json=body, auth=server.login, trust_env=False).raise_for_status().json()
     )
 
 
@@ -46,9 +44,8 @@ def test_the_main_job(shell, graph):
 
 
 def test_the_flow_takes_a_frame_and_works_as_a_subflow(analyse, graph):
-    from prefect import flow
-
     from fca.flows.prefect_server import prefect_server
+    from prefect import flow
 
     context = random_context(0, 20, 6, 0.5)
 
@@ -114,9 +111,7 @@ def test_mushroom_all_three_ways(analyse, graph):
     assert list(graph.cypher(counts, name="mushroom").iloc[0]) == [238_710, 1_370_991, 47_875, 172_391]
     assert list(graph.cypher(counts, name="direct mushroom").iloc[0]) == [47_875, 172_391, 0, 0]
     direct = fca.build_lattice(fca.read_context(source), constraints=rules)
-    assert list(graph.top("mushroom", limit=None, constraints=rules)["key"]) == list(
-        direct.top(limit=None)["key"]
-    )
+    assert list(graph.top("mushroom", limit=None, constraints=rules)["key"]) == list(direct.top(limit=None)["key"])
     assert list(summary.top["key"]) == list(graph.top("direct mushroom", limit=20)["key"])
 
 
@@ -125,7 +120,8 @@ def test_a_run_stopped_while_publishing_changes_nothing_and_is_cleared_away(spaw
     random_context(0, 400, 28, 0.4).to_frame().to_csv(tmp_path / "big.csv")
     kept = graph.publish("stopped", fca.build_lattice(random_context(0, 5, 5, 0.5)))
     process = spawn("run", tmp_path / "big.csv", "--dataset", "stopped")
-    loading = "MATCH (l:FcaLattice {dataset: 'stopped', state: 'loading'}) MATCH (c:FcaConcept {lattice: l.id}) RETURN c.key LIMIT 1"
+    loading = """MATCH (l:FcaLattice {dataset: 'stopped', state: 'loading'})
+                 MATCH (c:FcaConcept {lattice: l.id}) RETURN c.key LIMIT 1"""
     while graph.cypher(loading).empty:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.05)

@@ -19,11 +19,7 @@ import fca
 
 def set_covers(graph, dataset, name):
     frame = graph.query("set_hierarchy", dataset, set=name)
-    return {
-        (key, upper)
-        for key, uppers in zip(frame["key"], frame["upper_covers"], strict=True)
-        for upper in uppers
-    }
+    return {(key, upper) for key, uppers in zip(frame["key"], frame["upper_covers"], strict=True) for upper in uppers}
 
 
 def keyed(covers):
@@ -49,7 +45,8 @@ def test_all_three_ways_equal_brute_force(graph, data, context, min_support):
         assert set_covers(graph, "whole", name) == keyed(naive.covers(intents))
     for answer in answers:
         assert_concepts(answer, intents, reference.measures)
-    edges = "MATCH (:FcaDataset {name: 'direct'})-[:CURRENT]->(l) MATCH (a:FcaConcept {lattice: l.id})-[:SUBCONCEPT_OF]->(b) RETURN a.key, b.key"
+    edges = """MATCH (:FcaDataset {name: 'direct'})-[:CURRENT]->(l)
+               MATCH (a:FcaConcept {lattice: l.id})-[:SUBCONCEPT_OF]->(b) RETURN a.key, b.key"""
     assert set(map(tuple, graph.cypher(edges).to_numpy())) == keyed(naive.covers(intents))
 
     everything = reference.intents(min_support)
@@ -80,30 +77,23 @@ def test_sets_are_replaced_and_removed_one_at_a_time(graph, caplog):
         graph.add_constraints("sets", text, name)
     graph.remove_constraints("sets", "c")
     sets = graph.query("sets", "sets")
-    assert sets[["set", "formulas"]].to_numpy().tolist() == [
-        ["a", ["m4 or m5 requires m0"]],
-        ["b", ["m2 requires m3"]],
-    ]
+    assert sets[["set", "formulas"]].to_numpy().tolist() == [["a", ["m4 or m5 requires m0"]], ["b", ["m2 requires m3"]]]
     assert set_covers(graph, "sets", "a") == keyed(
         naive.covers(intents_of(lattice.constrain("m4 or m5 requires m0").to_frame()))
     )
-    edges = "MATCH (:FcaDataset {name: 'sets'})-[:CURRENT]->(l) RETURN COUNT { (:FcaConcept {lattice: l.id})-[:CONSTRAINED_SUBCONCEPT_OF]->() }"
+    edges = """MATCH (:FcaDataset {name: 'sets'})-[:CURRENT]->(l)
+               RETURN COUNT { (:FcaConcept {lattice: l.id})-[:CONSTRAINED_SUBCONCEPT_OF]->() }"""
     assert graph.cypher(edges).iloc[0, 0] == sets["covers"].sum()
     with pytest.raises(fca.InputError, match="unknown attribute"):
         graph.add_constraints("sets", "m0 requires absent", "a")
     assert graph.query("sets", "sets").equals(sets)
     graph.publish("sets", lattice, fca.parse_constraints("m0 requires m1", "a"))
-    assert [record.args[0] for record in caplog.records if "belonged to the old lattice" in record.msg] == [
-        "b"
-    ]
+    assert [record.args[0] for record in caplog.records if "belonged to the old lattice" in record.msg] == ["b"]
 
 
 @pytest.mark.parametrize(
     "narrow",
-    [
-        lambda lattice: lattice.constrain("m0 requires m1"),
-        lambda lattice: lattice.select(range(0, len(lattice), 2)),
-    ],
+    [lambda lattice: lattice.constrain("m0 requires m1"), lambda lattice: lattice.select(range(0, len(lattice), 2))],
 )
 def test_a_set_added_to_a_part_stays_inside_it(graph, narrow):
     part = narrow(fca.build_lattice(random_context(2, 12, 6, 0.5)))

@@ -5,15 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
-from support import (
-    DATA,
-    EDGE_CASES,
-    assert_expected,
-    assert_same_concepts,
-    context_of,
-    needs_data,
-    random_context,
-)
+from support import DATA, EDGE_CASES, assert_expected, assert_same_concepts, context_of, needs_data, random_context
 
 import fca
 from fca.graph import batches, cleanup, publish
@@ -31,11 +23,7 @@ def write(graph, text, **parameters):
 
 
 def nodes_of(graph, lattice_id):
-    return one(
-        graph,
-        "MATCH (n) WHERE n.lattice = $id OR (n:FcaLattice AND n.id = $id) RETURN count(n)",
-        id=lattice_id,
-    )
+    return one(graph, "MATCH (n) WHERE n.lattice = $id OR (n:FcaLattice AND n.id = $id) RETURN count(n)", id=lattice_id)
 
 
 def small_lattice(seed=0):
@@ -47,8 +35,7 @@ def small_lattice(seed=0):
 def test_every_expected_value_read_back(graph, name):
     graph.publish(name, fca.build_lattice(fca.read_context(DATA / "paper" / f"{name}.cxt")))
     counts = graph.cypher(
-        CURRENT + "MATCH (c:FcaConcept {lattice: l.id}) RETURN c.key, COUNT { (c)-[:SUBCONCEPT_OF]->() }",
-        name=name,
+        CURRENT + "MATCH (c:FcaConcept {lattice: l.id}) RETURN c.key, COUNT { (c)-[:SUBCONCEPT_OF]->() }", name=name
     )
     assert_expected(name, graph.top(name, limit=None), dict(counts.to_numpy().tolist()))
 
@@ -80,10 +67,7 @@ def test_the_whole_graph_model_over_many_batches(graph, monkeypatch):
     assert pairs("(o:FcaObject {lattice: l.id})-[:HAS]->(a) RETURN o.name, a.name") == sorted(
         map(list, held.index[held])
     )
-    for label, table, members in (
-        ("FcaObject", crosses, lattice.intent),
-        ("FcaAttribute", crosses.T, lattice.extent),
-    ):
+    for label, table, members in (("FcaObject", crosses, lattice.intent), ("FcaAttribute", crosses.T, lattice.extent)):
         expected = [
             [name, keys[row]]
             for name, line in table.iterrows()
@@ -91,9 +75,7 @@ def test_the_whole_graph_model_over_many_batches(graph, monkeypatch):
             if members(row) == list(line.index[line])
         ]
         assert (
-            pairs(f"(n:{label} {{lattice: l.id}})-[:INTRODUCED_IN]->(c) RETURN n.name, c.key")
-            == sorted(expected)
-            != []
+            pairs(f"(n:{label} {{lattice: l.id}})-[:INTRODUCED_IN]->(c) RETURN n.name, c.key") == sorted(expected) != []
         )
 
 
@@ -138,11 +120,7 @@ def test_readers_see_whole_lattices_while_runs_overlap(graph):
     def keep_reading():
         while not done.is_set():
             seen.add(
-                one(
-                    graph,
-                    CURRENT + "RETURN COUNT { (:FcaConcept {lattice: l.id})-[:SUBCONCEPT_OF]->() }",
-                    name="busy",
-                )
+                one(graph, CURRENT + "RETURN COUNT { (:FcaConcept {lattice: l.id})-[:SUBCONCEPT_OF]->() }", name="busy")
             )
 
     with ThreadPoolExecutor(3) as pool:
@@ -183,9 +161,7 @@ def test_a_load_with_wrong_counts_never_becomes_current(graph, monkeypatch):
 def test_a_repeated_batch_is_written_once_and_only_a_dead_load_is_removed(graph):
     graph.publish("first", small_lattice())
     properties = {"loader": cleanup.this_loader(), "dataset": "halted"}
-    new = graph.gateway.write("load/begin", format=FORMAT, token=str(time.time()), properties=properties)[0][
-        "id"
-    ]
+    new = graph.gateway.write("load/begin", format=FORMAT, token=str(time.time()), properties=properties)[0]["id"]
     (batch,) = batches.attribute_batches(small_lattice().context)
     for _ in range(2):
         publish.write_once(graph.gateway, new, 0, batch)

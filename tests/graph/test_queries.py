@@ -10,22 +10,11 @@ from fca.measures import MEASURES
 
 CONTEXT = random_context(7, 14, 7, 0.5)
 REFERENCE = naive.Naive(CONTEXT)
-AWKWARD = [
-    "it's",
-    'say "x"',
-    "}) DETACH DELETE c //",
-    "$key",
-    "a\\u0022b\\",
-    "x;y&z#",
-    "=1+1",
-    "line\nbreak",
-    "日本",
-]
+AWKWARD = ["it's", 'say "x"', "}) DETACH DELETE c //", "$key", "a\\u0022b\\", "x;y&z#", "=1+1", "line\nbreak", "日本"]
 
 
 @pytest.fixture(
-    params=[(0, None), (3, None), (0, "m0 or m1 or m4 requires m2 and m3")],
-    ids=["full", "iceberg", "constrained"],
+    params=[(0, None), (3, None), (0, "m0 or m1 or m4 requires m2 and m3")], ids=["full", "iceberg", "constrained"]
 )
 def kept(request, graph):
     """The intents of the dataset "small"."""
@@ -55,11 +44,7 @@ def test_queries_that_find_a_concept_or_say_it_was_pruned(graph, kept):
         one, other = chance.sample(sorted(kept, key=sorted), 2)
         keys = {"key": naive.key(one), "other": naive.key(other)}
         for name, parameters, intent in [
-            (
-                "concept_of_attributes",
-                {"attributes": attributes + attributes[:1]},
-                REFERENCE.closure(set(attributes)),
-            ),
+            ("concept_of_attributes", {"attributes": attributes + attributes[:1]}, REFERENCE.closure(set(attributes))),
             ("concept_of_objects", {"objects": objects}, REFERENCE.intent(objects)),
             ("meet", keys, REFERENCE.closure(one | other)),
             ("join", keys, one & other),
@@ -121,10 +106,7 @@ def test_rankings_equal_those_of_python(graph):
         (lambda graph: graph.query("extent", "small"), "needs key"),
         (lambda graph: graph.query("extent", "small", key="12"), "no concept with the key '12'"),
         (lambda graph: graph.query("concept_of_objects", "small", object="g1"), "Did you mean 'objects'"),
-        (
-            lambda graph: graph.query("concept_of_objects", "small", objects=["g1", "G13"]),
-            "Did you mean 'g13'",
-        ),
+        (lambda graph: graph.query("concept_of_objects", "small", objects=["g1", "G13"]), "Did you mean 'g13'"),
         (lambda graph: graph.query("concept_of_attributes", "small", attributes=["M1"]), "Did you mean 'm1'"),
         (lambda graph: graph.cypher("CREATE (:Oops)"), "only reading is allowed"),
         (lambda graph: graph.cypher("MATCH ("), "Neo4j refused the statement"),
@@ -139,9 +121,7 @@ def test_mistakes_are_errors_and_not_empty_tables(graph, ask, message):
 def test_awkward_names_stay_text_even_in_a_pasted_query(graph):
     dataset = "".join(AWKWARD)
     lattice = fca.build_lattice(
-        fca.Context.from_sets(
-            {name: AWKWARD[: count + 1] for count, name in enumerate(AWKWARD)} | {"none": []}
-        )
+        fca.Context.from_sets({name: AWKWARD[: count + 1] for count, name in enumerate(AWKWARD)} | {"none": []})
     )
     graph.publish(dataset, lattice)
     assert_same_concepts(graph.top(dataset, limit=None), lattice.to_frame(), but=())

@@ -7,15 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import (
-    EDGE_CASES,
-    assert_lattice,
-    assert_same_concepts,
-    context_of,
-    contexts,
-    covers_of,
-    random_context,
-)
+from support import EDGE_CASES, assert_lattice, assert_same_concepts, context_of, contexts, covers_of, random_context
 
 import fca
 from fca.lattice import generators, limits
@@ -24,9 +16,7 @@ from fca.lattice import generators, limits
 @given(contexts(), st.sampled_from([0, 0, 0, 1, 2, 3, 5, 9]))
 def test_everything_equals_brute_force(context, min_support):
     reference = naive.Naive(context)
-    assert_lattice(
-        fca.build_lattice(context, min_support), reference.intents(min_support), reference.measures
-    )
+    assert_lattice(fca.build_lattice(context, min_support), reference.intents(min_support), reference.measures)
 
 
 @pytest.mark.parametrize("name", EDGE_CASES)
@@ -79,9 +69,7 @@ def test_many_branches_and_threads(seed):
     context = random_context(seed, 40, 18, 0.3)
     reference = naive.Naive(context)
     lattice = fca.build_lattice(context, seed)
-    assert_lattice(
-        lattice, reference.intents(seed), lambda intent: {"becr_alpha": reference.alpha(intent, False)}
-    )
+    assert_lattice(lattice, reference.intents(seed), lambda intent: {"becr_alpha": reference.alpha(intent, False)})
 
 
 def test_row_and_column_order_change_nothing():
@@ -94,9 +82,7 @@ def test_row_and_column_order_change_nothing():
 
 
 def pairs_of_equal_columns(count):
-    return context_of(
-        np.repeat(np.vstack([~np.eye(count, dtype=bool), np.ones(count)]), 2, axis=1)[:, : 2 * count]
-    )
+    return context_of(np.repeat(np.vstack([~np.eye(count, dtype=bool), np.ones(count)]), 2, axis=1)[:, : 2 * count])
 
 
 def test_exponentially_many_generators_are_capped_and_becr_stays_exact():

@@ -12,14 +12,11 @@ def assert_agrees(part, full):
     order = np.argsort(full.keys)
     rows = order[np.searchsorted(full.keys, part.keys, sorter=order)]
     for name in ("delta", "becr", "becr_literal", "generator_count", *STABILITIES):
-        np.testing.assert_allclose(
-            part.measure(name), full.measure(name)[rows], rtol=0, atol=1e-11, err_msg=name
-        )
+        np.testing.assert_allclose(part.measure(name), full.measure(name)[rows], rtol=0, atol=1e-11, err_msg=name)
 
 
 @pytest.mark.parametrize(
-    ("objects", "attributes", "density"),
-    [(150, 12, 0.5), (5000, 10, 0.6), (9000, 11, 0.97), (9000, 70, 0.012)],
+    ("objects", "attributes", "density"), [(150, 12, 0.5), (5000, 10, 0.6), (9000, 11, 0.97), (9000, 70, 0.012)]
 )
 @pytest.mark.parametrize(("min_support", "constraints"), [(3, None), (1, "")])
 def test_parts_have_the_measures_of_the_full_lattice(objects, attributes, density, min_support, constraints):

@@ -94,11 +94,7 @@ def test_fimi_invents_no_attribute_and_keeps_empty_lines_inside(read):
 def test_nominal_scaling(read):
     text = "id,colour,size,sold\n007,red, 1,yes\n8,?,2,no\n9,,1,\n"
     context = read("a.csv", text)
-    assert rows_of(context) == {
-        "007": ["colour=red", "size=1", "sold"],
-        "8": ["colour=?", "size=2"],
-        "9": ["size=1"],
-    }
+    assert rows_of(context) == {"007": ["colour=red", "size=1", "sold"], "8": ["colour=?", "size=2"], "9": ["size=1"]}
     assert context.origins["colour=red"] == ("colour", "red")
     chosen = read("a.csv", text, nominal=["sold", "id"], ignore=["colour", "size"])
     assert rows_of(chosen) == {1: ["id=007", "sold=yes"], 2: ["id=8", "sold=no"], 3: ["id=9"]}
@@ -106,24 +102,14 @@ def test_nominal_scaling(read):
 
 def test_a_frame_keeps_its_identifiers_and_ignores_missing_values():
     frame = pd.DataFrame(
-        {
-            "n": [1, np.nan, 2],
-            "flag": pd.array([True, None, False]),
-            "kind": pd.Categorical(["a", None, "a"]),
-        },
+        {"n": [1, np.nan, 2], "flag": pd.array([True, None, False]), "kind": pd.Categorical(["a", None, "a"])},
         index=[30, 10, 20],
     )
-    assert rows_of(fca.Context.from_frame(frame)) == {
-        30: ["n=1", "flag", "kind=a"],
-        10: [],
-        20: ["n=2", "kind=a"],
-    }
+    assert rows_of(fca.Context.from_frame(frame)) == {30: ["n=1", "flag", "kind=a"], 10: [], 20: ["n=2", "kind=a"]}
 
 
 def test_a_frame_and_its_file_agree(read, tmp_path):
-    assert (
-        read("a.csv", CSV).fingerprint == fca.Context.from_frame(pd.read_csv(tmp_path / "a.csv")).fingerprint
-    )
+    assert read("a.csv", CSV).fingerprint == fca.Context.from_frame(pd.read_csv(tmp_path / "a.csv")).fingerprint
 
 
 def test_another_encoding_can_be_named(read):

@@ -1,0 +1,44 @@
+"""The examples of the README and the manual run, in the order in which each page gives them."""
+
+import re
+import shlex
+
+import pytest
+from support import ROOT
+
+import fca
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These would install again, or stop the servers that the other tests share.
+NOT_RUN = ("python3 ", "python ", "source ", "fca down")
+
+
+def blocks(page):
+    return re.findall(r"^```(sh|python|cypher|adf)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_examples(page, graph, cli, tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BROWSER", "true")
+    graph.publish("cars", fca.build_lattice(fca.read_context("examples/cars.csv")))
+    namespace = {}
+    for language, code in blocks(page):
+        if language == "python":
+            exec(code, namespace)
+        elif language == "cypher":
+            assert not graph.cypher(code).empty
+        elif language == "adf":
+            assert fca.parse_constraints(code).formulas
+        else:
+            for line in (line for line in code.splitlines() if not line.startswith(NOT_RUN)):
+                outcome = cli(*shlex.split(line, comments=True)[1:])
+                assert (outcome.code, bool(outcome.out)) == (0, True), (line, outcome.err)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.MULTILINE)
+            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
