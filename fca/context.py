@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -100,6 +101,11 @@ class Context:
 
     def __repr__(self) -> str:
         return f"<Context of {self.shape[0]:,} objects and {self.shape[1]:,} attributes>"
+
+
+def plain(text: str) -> str:
+    """Text in the form in which people type it: composed (NFC), with ordinary spaces."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def require_distinct(kind: str, names: Sequence[str]) -> None:

@@ -31,6 +31,6 @@ CALL (id, tests) {
     OR any(row IN side.shunned WHERE none(m IN intent WHERE m IN row))
   )))
   // Ordering by the lattice too lets the index give the order, so few concepts are read.
-  RETURN c ORDER BY c.lattice DESC, c.becr DESC, c.support DESC, c.key LIMIT $limit
+  RETURN c ORDER BY c.lattice DESC, c.becr DESC, c.support DESC, c.key LIMIT toInteger($limit)
 }
 RETURN c AS concept

@@ -1,7 +1,6 @@
 """Text to formulas."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -12,6 +11,7 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
+from ..context import plain
 from ..errors import InputError
 from ..readers.text import read_text
 from .formulas import WILDCARD, Constraints, Dependency, Formula, Junction, Name, Term, names_in
@@ -34,7 +34,7 @@ _SPELLINGS = {
 
 def parse_constraints(text: str, name: str = "constraints") -> Constraints:
     """One formula a line; docs/constraints.md has the language."""
-    return _parse(unicodedata.normalize("NFC", text), name, "")
+    return _parse(plain(text), name, "")
 
 
 def read_constraints(path: str | PathLike[str]) -> Constraints:

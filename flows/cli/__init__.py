@@ -1,5 +1,6 @@
 """The `fca` command."""
 
+import io
 import logging
 import os
 import sys
@@ -56,6 +57,8 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         code = execute(sys.argv[1:])
         sys.stdout.flush()

@@ -40,6 +40,7 @@ def top(
     with fca.connect() as graph:
         if show_query:
             write(graph.top_query(dataset, choice.by, choice.limit, **options), output)
+            tell("Run the :param line first and then the query; Browser shows no rows for both at once.")
         else:
             frame = graph.top(dataset, choice.by, choice.limit, count_ties=output.kind == "table", **options)
             show(frame, output, choice.by)

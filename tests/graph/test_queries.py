@@ -5,6 +5,7 @@ import pytest
 from support import assert_same_concepts, intents_of, random_context
 
 import fca
+from fca.graph.browser import drawing_query
 from fca.graph.statements import names_in
 from fca.measures import MEASURES
 
@@ -125,10 +126,13 @@ def test_awkward_names_stay_text_even_in_a_pasted_query(graph):
     )
     graph.publish(dataset, lattice)
     assert_same_concepts(graph.top(dataset, limit=None), lattice.to_frame(), but=())
-    command, statement, rest = graph.top_query(dataset, having=AWKWARD).split(";")
+    command, statement = graph.top_query(dataset, having=AWKWARD).split("\n\n")
     parameters = graph.cypher("RETURN " + command.removeprefix(":param ")).iloc[0, 0]
-    assert (parameters["dataset"], parameters["filters"]["having"], rest) == (dataset, AWKWARD, "\n")
+    assert (parameters["dataset"], parameters["filters"]["having"]) == (dataset, AWKWARD)
     assert [node["intent"] for node in graph.cypher(statement, **parameters)["concept"]] == [AWKWARD]
+    link = drawing_query(graph.gateway, dataset, None)
+    assert len(graph.cypher(link)) == len(lattice)
+    assert not set(link) & set("&#;")
 
 
 def test_the_list_of_queries(cli):

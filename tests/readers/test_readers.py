@@ -52,6 +52,7 @@ def test_ways_to_save_a_file(read, name, text, save):
         CSV.replace(",", ", "),
         "sep=;\n" + CSV.replace(",", ";"),
         CSV.replace("name", ""),
+        re.sub("[01]", r"\g<0>.000e+00", CSV),
         CSV.replace("1", "X").replace("0", ""),
         CSV.replace("1", "TRUE").replace("0", "false"),
         re.sub("[01]", r"\g<0>.0", CSV),
@@ -112,6 +113,16 @@ def test_a_frame_and_its_file_agree(read, tmp_path):
     assert read("a.csv", CSV).fingerprint == fca.Context.from_frame(pd.read_csv(tmp_path / "a.csv")).fingerprint
 
 
+@pytest.mark.parametrize("name", ["€1", "考沧沉唱", "⊑ ✅"])
+def test_valid_utf8_is_never_taken_for_a_code_page(read, name):
+    assert read("a.csv", f",a\n{name},1\n").objects == [name]
+
+
+def test_distinct_values_in_a_frame_are_still_attributes():
+    frame = pd.DataFrame({"colour": ["red", "blue", "green"], "sold": [True, False, True], "doors": [1, 1, 2]})
+    assert rows_of(fca.Context.from_frame(frame))[0] == ["colour=red", "sold", "doors=1"]
+
+
 def test_another_encoding_can_be_named(read):
     assert read("a.csv", ",да\nя,1\n".encode("cp1251"), encoding="cp1251").attributes == ["да"]
 
@@ -136,6 +147,9 @@ def test_another_encoding_can_be_named(read):
         ("a.csv", CSV.replace("naps", "eats"), "columns 2 and 3 are both named 'eats'"),
         ("a.csv", "7,a\n7,b\n8,a\n", "The first row must name the columns"),
         ("a.csv", b"PK\x03\x04\0\0\x81\x8d", "is not text"),
+        ("a.csv", ",летает,плавает\nутка,1,1\n".encode("cp1251"), "give its encoding"),
+        ("a.csv", "My pets,,\n" + CSV, "with no title above it"),
+        ("a.csv", ",a,b,c\nx,1,1,1\ny,1,1,1\nz,0,1,0\nTotal,2,3,2\n", "line 5, column 'a': '2' is not a mark"),
         ("a.pdf", "", "the name must end in"),
     ],
 )
