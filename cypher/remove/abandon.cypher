@@ -1,5 +1,5 @@
-// No reader has seen this lattice, so none needs waiting for. The lock comes before the test of its state.
+// The lock comes before the test of its state.
 MATCH (l:FcaLattice {id: $lattice})
 SET l.id = l.id
 WITH l WHERE l.state = 'loading'
-SET l.state = 'retired', l.retired_at = datetime({epochMillis: 0})
+SET l.state = 'retired', l.retired_at = datetime.realtime()

@@ -145,9 +145,10 @@ def start(servers: Sequence[Server]) -> None:
                 server.launch()
         for server in waiting:
             server.await_ready()
-            log.info("Started %s at %s", server.name, server.page)
+            log.warning("Started %s at %s", server.name, server.page)
     if waiting:
-        log.info("The logins are in %s. Stop the servers with: fca down", home.credentials_file)
+        # Warnings, so that a Python user who set up no logging also learns what keeps running.
+        log.warning("The logins are in %s. Stop the servers with: fca down", home.credentials_file)
 
 
 def stop(servers: Sequence[Server]) -> list[Server]:

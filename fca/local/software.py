@@ -58,7 +58,7 @@ def _install_toolkit(toolkit: Path) -> None:
         records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
         await rattler.install(records, toolkit, show_progress=False)
 
-    log.info("Installing Java and Maven from conda-forge into %s", toolkit)
+    log.warning("Installing Java and Maven from conda-forge into %s", toolkit)
     shutil.rmtree(toolkit, ignore_errors=True)
     # In its own thread, because a notebook's thread already runs an event loop.
     executor = ThreadPoolExecutor(1)
@@ -72,7 +72,7 @@ def _install_toolkit(toolkit: Path) -> None:
 
 
 def _download_jars(jars: Path, maven: str, own_java: Path | None) -> None:
-    log.info("Downloading Neo4j %s Community (140 MB) into %s", NEO4J_VERSION, jars)
+    log.warning("Downloading Neo4j %s Community (140 MB) into %s", NEO4J_VERSION, jars)
     for abandoned in jars.parent.glob("download-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     work = Path(tempfile.mkdtemp(prefix="download-", dir=jars.parent))

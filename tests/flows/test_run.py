@@ -63,6 +63,11 @@ def test_the_flow_takes_a_frame_and_works_as_a_subflow(analyse, graph):
     assert "g19" not in str(latest_run()["parameters"])
 
 
+def test_the_flow_takes_a_context_and_parsed_formulas(analyse):
+    summary = analyse(fca.read_context(CARS), "objects given", constraints=fca.read_constraints(RULES))
+    assert (summary.concepts, summary.sets) == (39, {"cars": 15})
+
+
 def test_an_edited_file_is_read_again_but_another_file_cannot_take_its_name(analyse, graph, tmp_path):
     first, second = tmp_path / "shop.dat", tmp_path / "elsewhere" / "shop.dat"
     second.parent.mkdir()

@@ -136,6 +136,15 @@ def test_readers_see_whole_lattices_while_runs_overlap(graph):
     assert one(graph, "RETURN COUNT { (:FcaLattice {dataset: 'busy'}) }") == 1
 
 
+def test_two_runs_can_remove_one_lattice_at_once(graph, monkeypatch):
+    monkeypatch.setattr(cleanup, "_NODES_AT_ONCE", 20)
+    old = graph.publish("contested", fca.build_lattice(random_context(0, 60, 14, 0.45)))
+    graph.publish("contested", small_lattice(), clean_up=False)
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda _: graph.clean_up(), range(3))) == [0, 0, 0]
+    assert nodes_of(graph, old) == 0
+
+
 def test_an_old_lattice_outlives_a_reader_and_the_next_run_removes_it(graph):
     old = graph.publish("read", small_lattice())
     with graph.gateway._driver.session() as session, session.begin_transaction() as reader:
