@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from timing import duration, race, ratio
 
 import fca
@@ -56,7 +57,7 @@ def generation(data):
     chain = fca.parse_constraints("priority: " + " > ".join(f"{column}=*" for column in columns))
 
     def finish(lattice):
-        return len(lattice), len(lattice.covers), sorted(lattice.measure("becr"))
+        return len(lattice), len(lattice.covers), np.sort(lattice.measure("becr")).tobytes()
 
     ways = {
         "generated directly": lambda: finish(fca.build_lattice(context, constraints=chain)),

@@ -112,48 +112,69 @@ def _has_face(faces: Array, count: int, dropped: Array, depth: int, words: int) 
     return face < count
 
 
+class _Walk(NamedTuple):
+    """For each depth: the trie's node, the next place of the intent to try, and the places dropped so far."""
+
+    nodes: Array
+    cursors: Array
+    dropped: Array
+
+
 @kernel
 def _maximal_subsets(
     trie: Trie, intents: Ragged, proper: bool, first: int, last: int, signal: Array
 ) -> tuple[Array, Array]:
-    """Walks the subsets of each intent that the trie holds, keeping an attribute before dropping it.
-
-    Supersets are then met before their subsets, so a subset is a cover unless it has dropped all that an
-    earlier cover dropped, and the walk turns back as soon as it has.
-    """
     widest = longest(intents, first, last)
-    nodes, cursors = np.empty(widest + 1, np.int64), np.empty(widest + 1, np.int64)
-    dropped = np.empty((widest + 1, words_for(widest)), np.int64)
-    faces = np.empty((64, words_for(widest)), np.int64)
-    sizes, uppers, end = filled(last - first, 0), np.empty(64, np.int32), 0
-    for concept in range(first, last):
-        size = size_at(intents, concept)
-        words = words_for(size)
-        nodes[0] = cursors[0] = 0
-        fill_below(dropped, 0, words, 0)
-        depth = count = 0
-        while depth >= 0 and not stopped(signal):
-            child = _next_child(trie, intents, concept, nodes[depth], cursors, dropped, depth)
-            if _has_face(faces, count, dropped, depth, words):
-                depth -= 1
-            elif child:
-                place = cursors[depth] - 1
-                copy_set(dropped, depth, dropped, depth + 1, words)
-                dropped[depth, place >> 6] |= bit(place)
-                depth += 1
-                nodes[depth], cursors[depth] = child, place + 1
-            else:
-                if trie.concepts[nodes[depth]] >= 0 and (depth < size or not proper):
-                    if count == len(faces):
-                        faces = grown(faces.reshape(-1), faces.size).reshape(-1, faces.shape[1])
-                    if end == len(uppers):
-                        uppers = grown(uppers, end)
-                    copy_set(dropped, depth, faces, count, words)
-                    uppers[end] = trie.concepts[nodes[depth]]
-                    count, end = count + 1, end + 1
-                depth -= 1
-        sizes[concept - first] = count
+    words = words_for(widest)
+    walk = _Walk(
+        np.empty(widest + 1, np.int64), np.empty(widest + 1, np.int64), np.empty((widest + 1, words), np.int64)
+    )
+    faces = np.empty((64, words), np.int64)
+    sizes, uppers, end = filled(last - first, 0), np.empty(0, np.int32), 0
+    concept = first
+    while concept < last and not stopped(signal):
+        if end + len(faces) > len(uppers):
+            uppers = grown(uppers, end + len(faces))
+        count = _walk_subsets(trie, intents, concept, proper, walk, faces, uppers[end:])
+        if count == len(faces):
+            faces = np.empty((4 * count, words), np.int64)
+        else:
+            sizes[concept - first] = count
+            concept, end = concept + 1, end + count
     return sizes, uppers[:end]
+
+
+@helper
+def _walk_subsets(
+    trie: Trie, intents: Ragged, concept: int, proper: bool, walk: _Walk, faces: Array, uppers: Array
+) -> int:
+    """Walks the subsets of an intent that the trie holds, until done or until `faces` is full.
+
+    An attribute is kept before it is dropped, so supersets come before their subsets. A subset is then a cover
+    unless it has dropped all that an earlier cover dropped, and the walk turns back as soon as it has.
+    """
+    nodes, cursors, dropped = walk
+    size = size_at(intents, concept)
+    words = words_for(size)
+    nodes[0] = cursors[0] = depth = count = 0
+    fill_below(dropped, 0, words, 0)
+    while depth >= 0 and count < len(faces):
+        child = _next_child(trie, intents, concept, nodes[depth], cursors, dropped, depth)
+        if _has_face(faces, count, dropped, depth, words):
+            depth -= 1
+        elif child:
+            place = cursors[depth] - 1
+            copy_set(dropped, depth, dropped, depth + 1, words)
+            dropped[depth, place >> 6] |= bit(place)
+            depth += 1
+            nodes[depth], cursors[depth] = child, place + 1
+        else:
+            if trie.concepts[nodes[depth]] >= 0 and (depth < size or not proper):
+                copy_set(dropped, depth, faces, count, words)
+                uppers[count] = trie.concepts[nodes[depth]]
+                count += 1
+            depth -= 1
+    return count
 
 
 @helper

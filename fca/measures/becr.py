@@ -11,7 +11,7 @@ import numpy as np
 
 from ..kernels.arrays import filled, grown, holds, identity, longest, size_at
 from ..kernels.hashing import slot_of, table_of
-from ..kernels.jit import helper, kernel, run_over, stopped
+from ..kernels.jit import calls_over, helper, kernel, run_kernels, run_over, stopped
 from ..lattice.columns import CHUNK_WORDS, Columns, empty_chunks, load_column, load_extent
 from ..lattice.faces import Faces, place_intent
 from ..lattice.generators import Generators
@@ -178,20 +178,24 @@ def _is_base(
 
 def keys_above(incidence: Incidence, intents: Ragged, parts: list[Faces]) -> Array:
     """The keys of the intents that the faces leave."""
-    return np.concatenate([_keys_above(intents, incidence.keys, part) for part in parts])
+    calls = [
+        call for part in parts for call in calls_over(part.above.length, _keys_above, intents, incidence.keys, part)
+    ]
+    return np.concatenate(run_kernels("BECR", calls))
 
 
 @kernel
-def _keys_above(intents: Ragged, attribute_keys: Array, part: Faces) -> Array:
-    keys = np.empty(len(part.above.values), np.int64)
+def _keys_above(intents: Ragged, attribute_keys: Array, part: Faces, first: int, last: int, _signal: Array) -> Array:
+    offsets = part.above.offsets
+    keys = np.empty(offsets[last] - offsets[first], np.int64)
     places = filled(len(attribute_keys), -1)
-    for index in range(len(part.above.offsets) - 1):
+    for index in range(first, last):
         place_intent(places, intents, part.first + index, len(attribute_keys))
-        for face in range(part.above.offsets[index], part.above.offsets[index + 1]):
+        for face in range(offsets[index], offsets[index + 1]):
             upper, key = part.above.values[face], 0
-            for position in range(part.sets.offsets[upper], part.sets.offsets[upper + 1]):
+            for position in range(np.uint64(part.sets.offsets[upper]), np.uint64(part.sets.offsets[upper + 1])):
                 attribute = np.uint32(part.sets.values[position])
                 key += attribute_keys[attribute] * (places[attribute] >= 0)
-            keys[face] = key
+            keys[face - offsets[first]] = key
         place_intent(places, intents, part.first + index, 0)
     return keys
