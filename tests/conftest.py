@@ -16,6 +16,9 @@ import fca
 from fca.local import Home, LocalNeo4j, LocalPrefect, start, stop
 from fca.local.software import NEO4J_VERSION
 
+# A background job inherits an ignored SIGINT, so the handler is put back.
+COMMAND = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); from fca.flows.cli import main; main()"
+
 pytest.register_assert_rewrite("support")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -112,7 +115,7 @@ def spawn():
     processes = []
 
     def start_process(*arguments, **environment):
-        command = [sys.executable, "-c", "from fca.flows.cli import main; main()", *map(str, arguments)]
+        command = [sys.executable, "-c", COMMAND, *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         environment = {name: value for name, value in (os.environ | environment).items() if value is not None}
         processes.append(subprocess.Popen(command, env=environment, **pipes))
