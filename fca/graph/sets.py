@@ -32,7 +32,8 @@ def add_set(dataset: Dataset, name: str, constraints: Constraints) -> None:
     formulas = constraints + parse_constraints("\n".join(lattice.get("formulas", [])))
     limit = max(lattice["concept_count"], DEFAULT_MAX_CONCEPTS)
     members = build_lattice(context, lattice["min_support"], formulas, max_concepts=limit)
-    if lattice["kind"] == "constrained" and "formulas" not in lattice:
+    if lattice["kind"] == "constrained":
+        # Its formulas need not describe it: it may have been a selection of rows.
         published = gateway.read("lookup/keys", lattice=lattice["id"])[0]["keys"]
         members = members.select(np.isin(members.measure("key"), published))
     gateway.transact(partial(_replace, dataset, name, set_batches(name, constraints, members)))

@@ -93,7 +93,11 @@ def test_sets_are_replaced_and_removed_one_at_a_time(graph, caplog):
 
 @pytest.mark.parametrize(
     "narrow",
-    [lambda lattice: lattice.constrain("m0 requires m1"), lambda lattice: lattice.select(range(0, len(lattice), 2))],
+    [
+        lambda lattice: lattice.constrain("m0 requires m1"),
+        lambda lattice: lattice.select(range(0, len(lattice), 2)),
+        lambda lattice: lattice.select(range(0, len(lattice), 2)).constrain("m0 requires m1"),
+    ],
 )
 def test_a_set_added_to_a_part_stays_inside_it(graph, narrow):
     part = narrow(fca.build_lattice(random_context(2, 12, 6, 0.5)))
