@@ -1,6 +1,6 @@
 """The errors that users can act on."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 _LISTED_NAMES = 8
@@ -39,3 +39,9 @@ def unknown(kind: str, name: str, known: Iterable[str], place: str = "") -> Inpu
     else:
         hint = "There are none."
     return InputError(f"{place}{': ' if place else ''}unknown {kind} {name!r}. {hint}")
+
+
+def require_known(kind: str, names: Iterable[str], known: Collection[str], place: str = "") -> None:
+    for name in names:
+        if name not in known:
+            raise unknown(kind, name, known, place)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .context import Context, plain, require_distinct
-from .errors import InputError, unknown
+from .errors import InputError, require_known
 from .ragged import Array, Ragged
 
 log = logging.getLogger("fca")
@@ -95,9 +95,8 @@ def scale(
 ) -> Context:
     """Without an `index`, the table is from a file, whose empty rows may be mere padding."""
     columns = [column for column in columns if column.name or column.labels]
-    for name in (*roles.nominal, *roles.ignore, *([] if roles.objects is None else [roles.objects])):
-        if all(column.name != str(name) for column in columns):
-            raise unknown("column", str(name), [column.name for column in columns])
+    chosen = [*roles.nominal, *roles.ignore, *([] if roles.objects is None else [str(roles.objects)])]
+    require_known("column", chosen, [column.name for column in columns])
     for number, column in enumerate(columns[1:], 2):
         if not column.name:
             raise InputError(

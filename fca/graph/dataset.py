@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..errors import InputError, unknown
+from ..errors import InputError, require_known, unknown
 from .gateway import Gateway, Row
 
 if TYPE_CHECKING:
@@ -41,15 +41,10 @@ class Dataset:
         )
 
     def require_attributes(self, names: Sequence[str]) -> None:
-        for name in names:
-            if name not in self.columns_by_attribute:
-                raise unknown("attribute", name, self.columns_by_attribute)
+        require_known("attribute", names, self.columns_by_attribute)
 
     def require_objects(self, names: Sequence[str]) -> None:
-        known = dict.fromkeys(self.objects_covering(names))
-        for name in names:
-            if name not in known:
-                raise unknown("object", name, known)
+        require_known("object", names, dict.fromkeys(self.objects_covering(names)))
 
     def require_concept(self, key: str) -> None:
         if not self.gateway.read("queries/concept", dataset=self.name, key=key):
@@ -64,8 +59,7 @@ class Dataset:
         from ..constraints import parse_constraints
 
         sets = {each["name"]: each["formulas"] for each in self.lattice["sets"]}
-        if name not in sets:
-            raise unknown("constraint set", name, sets)
+        require_known("constraint set", [name], sets)
         return parse_constraints("\n".join(sets[name]), name)
 
     def clause_maps(self, constraints: "Constraints") -> list[Row]:

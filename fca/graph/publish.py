@@ -21,6 +21,7 @@ from .schema import FORMAT, ensure_schema, require_known_format
 # An index key holds about 8 kB.
 _LONGEST_NAME = 4000
 _MOST_WRITERS = 6
+_GIVEN_UP = "this load was given up, and its lattice is being removed"
 
 
 def require_storable(kind: str, names: Sequence[str]) -> None:
@@ -121,7 +122,7 @@ def write_once(gateway: Gateway, lattice: int, number: int, batch: Batch) -> Non
     def work(transaction: Transaction) -> None:
         claim = transaction.run("load/claim_batch", lattice=lattice, number=number, attempt=secrets.token_hex(8))
         if not claim:
-            raise ServerError("this load was given up, and its lattice is being removed")
+            raise ServerError(_GIVEN_UP)
         if claim[0]["fresh"]:
             transaction.run(batch.statement, lattice=lattice, **parameters)
 
@@ -136,4 +137,4 @@ def _switch(dataset: str, new: int, source: str | None, any_source: bool, transa
         require_free_name(dataset, holder, source)
     transaction.run("remove/batches", lattice=new)
     if not transaction.run("load/switch", dataset=dataset, lattice=new):
-        raise ServerError("this load was given up, and its lattice is being removed")
+        raise ServerError(_GIVEN_UP)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import InputError, unknown
+from ..errors import InputError, require_known, unknown
 from ..measures import BOUNDS, COLUMNS, MEASURES
 from ..measures.ranking import Ranking
 from .dataset import Dataset
@@ -40,8 +40,7 @@ def catalogue() -> list[Row]:
 
 
 def named_question(dataset: Dataset | None, name: str, given: Row) -> Question:
-    if name not in names_in("queries"):
-        raise unknown("query", name, names_in("queries"))
+    require_known("query", [name], names_in("queries"))
     wanted = parameters_of(f"queries/{name}")
     for parameter in given:
         if parameter not in wanted:
@@ -70,7 +69,7 @@ def _checked(dataset: Dataset, parameter: str, value: Any) -> Any:
 
 def ranking_question(dataset: Dataset, ranking: Ranking, constraints: "Constraints | None") -> Question:
     lattice = dataset.lattice
-    dataset.require_attributes([*ranking.having, *ranking.lacking])
+    dataset.require_attributes(ranking.named_attributes)
     filters = {
         "min_support": ranking.floor(lattice["object_count"], lattice["min_support"]),
         "min_size": ranking.min_size,

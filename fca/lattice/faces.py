@@ -4,16 +4,19 @@ A face is kept as the attribute set that it is missing from: an upper cover's in
 has one, and otherwise an object's row. It becomes bits, numbered by place in the intent, only when used.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..kernels.arrays import filled, grown, longest, size_at, sums
 from ..kernels.bits import bit, fill_below, keep_minimal, lowest, next_member, words_for
-from ..kernels.jit import helper, kernel, run_over, stopped
+from ..kernels.jit import calls_over, helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
 from .columns import CHUNK, CHUNK_WORDS, Columns, empty_chunks, first_member, load_column, load_everyone
 from .incidence import Incidence
+
+T = TypeVar("T")
 
 
 class Faces(NamedTuple):
@@ -22,6 +25,11 @@ class Faces(NamedTuple):
     first: int
     above: Ragged
     sets: Ragged
+
+
+def calls_over_faces(parts: list[Faces], function: Callable[..., T], *arguments: Any) -> list[Callable[[Array], T]]:
+    """Calls of function(*arguments, part, first, last, signal) that cover the parts' concepts, in order."""
+    return [call for part in parts for call in calls_over(part.above.length, function, *arguments, part)]
 
 
 @helper

@@ -11,9 +11,9 @@ import numpy as np
 from ..errors import LimitError
 from ..kernels.arrays import filled, grown, size_at
 from ..kernels.bits import bit, copy_set, fill_below, list_members, lowest, meets, next_member, sort_sets, words_for
-from ..kernels.jit import add_shared, calls_over, helper, kernel, routine, run_kernels, stopped
+from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
 from ..ragged import Array, Ragged, spread
-from .faces import Faces, load_face, place_intent
+from .faces import Faces, calls_over_faces, load_face, place_intent
 from .limits import most_cells
 
 GENERATOR_CAP = 1000
@@ -63,13 +63,9 @@ def minimal_generators(
     """Lists at most max(|B|, cap) for each concept."""
     # The numbers that may still be stored, shared by all threads. Little is derived from them.
     room = np.array([2 * most_cells()])
+    calls = calls_over_faces(parts, _generate, intents, attribute_count, cap, room)
     # The last part is the bottom, the longest single piece, so it starts first.
-    calls = [
-        call
-        for part in reversed(parts)
-        for call in reversed(calls_over(part.above.length, _generate, intents, attribute_count, part, cap, room))
-    ]
-    pieces = run_kernels("Finding generators", calls)[::-1]
+    pieces = run_kernels("Finding generators", calls[::-1])[::-1]
     if room[0] < 0:
         raise LimitError("the minimal generators need more memory than is free; raise the minimum support")
     listed, counts, sizes, values = map(np.concatenate, zip(*pieces, strict=True))
@@ -96,9 +92,9 @@ def _scratch_for(width: int, face_count: int, cap: int) -> _Scratch:
 def _generate(
     intents: Ragged,
     attribute_count: int,
-    part: Faces,
     least_cap: int,
     room: Array,
+    part: Faces,
     first: int,
     last: int,
     signal: Array,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ..errors import require_known
 from ..kernels.arrays import renumbered
 from ..measures import BOUNDS, COLUMNS
 from ..measures.ranking import Ranking
@@ -48,7 +49,7 @@ def frame_of(lattice: "Lattice", rows: Array) -> pd.DataFrame:
 def ranked(lattice: "Lattice", ranking: Ranking) -> pd.DataFrame:
     """`attrs` holds `notes`, and the number of concepts that `tie` at the last score."""
     number = lattice.context.attribute_numbers
-    ranking.check_names(number)
+    require_known("attribute", ranking.named_attributes, number)
     object_count, sizes = lattice.incidence.object_count, lattice.intents.sizes()
     wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (sizes >= ranking.min_size)
     if ranking.max_size is not None:

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..kernels.arrays import filled, grown, holds, identity, longest, size_at
 from ..kernels.hashing import slot_of, table_of
-from ..kernels.jit import calls_over, helper, kernel, run_kernels, run_over, stopped
+from ..kernels.jit import helper, kernel, run_kernels, run_over, stopped
 from ..lattice.columns import CHUNK_WORDS, Columns, empty_chunks, load_column, load_extent
-from ..lattice.faces import Faces, place_intent
+from ..lattice.faces import Faces, calls_over_faces, place_intent
 from ..lattice.generators import Generators
 from ..lattice.incidence import Incidence
 from ..ragged import Array, Ragged
@@ -178,9 +178,7 @@ def _is_base(
 
 def keys_above(incidence: Incidence, intents: Ragged, parts: list[Faces]) -> Array:
     """The keys of the intents that the faces leave."""
-    calls = [
-        call for part in parts for call in calls_over(part.above.length, _keys_above, intents, incidence.keys, part)
-    ]
+    calls = calls_over_faces(parts, _keys_above, intents, incidence.keys)
     return np.concatenate(run_kernels("BECR", calls))
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..kernels.arrays import filled, size_at
 from ..kernels.bits import size_of, words_for
-from ..kernels.jit import calls_over, kernel, run_kernels, stopped
-from ..lattice.faces import Faces, load_face, place_intent
+from ..kernels.jit import kernel, run_kernels, stopped
+from ..lattice.faces import Faces, calls_over_faces, load_face, place_intent
 from ..lattice.steps import Steps
 from ..ragged import Array, Ragged
 from .missing import NEGLIGIBLE, chance_to_miss, halved, workspace_for
@@ -36,9 +36,7 @@ def _subtract(stability: Array, steps: Steps, sizes: Array) -> None:
 
 def from_faces(intents: Ragged, attribute_count: int, parts: list[Faces]) -> dict[str, Array]:
     """A subset generates the intent if it meets every face."""
-    calls = [
-        call for part in parts for call in calls_over(part.above.length, _miss_faces, intents, attribute_count, part)
-    ]
+    calls = calls_over_faces(parts, _miss_faces, intents, attribute_count)
     chance, bound, smallest = np.concatenate(run_kernels("Extensional stability", calls)).T
     return {
         _NAME: (1 - chance).clip(0, 1),

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
 
-from ..errors import InputError, unknown
+from ..errors import InputError
 from . import require_measure
 
 Support = int | str
@@ -56,10 +56,9 @@ class Ranking:
             names = getattr(self, side)
             object.__setattr__(self, side, [names] if isinstance(names, str) else list(names))
 
-    def check_names(self, attributes: Collection[str]) -> None:
-        for name in (*self.having, *self.lacking):
-            if name not in attributes:
-                raise unknown("attribute", name, attributes)
+    @property
+    def named_attributes(self) -> list[str]:
+        return [*self.having, *self.lacking]
 
     def floor(self, object_count: int, built_with: int) -> int:
         """The least support ranked, in a lattice that was built with the given minimum support."""

@@ -6,7 +6,6 @@ import json
 import math
 import re
 import sys
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
@@ -22,6 +21,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ALWAYS_SHOWN = ("becr", "extensional_stability", "log_stability")
 _WIDEST_PADDING = 40
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def printable(text: str) -> str:
@@ -33,11 +33,10 @@ def tell(message: str) -> None:
 
 
 def show(frame: "pd.DataFrame", output: Output, by: str = "becr") -> None:
-    columns = {str(name): frame[name].tolist() for name in frame.columns}
     if output.kind == "table":
         write(table(frame, by), output)
     else:
-        write(_json(columns) if output.kind == "json" else _csv(columns), output)
+        write((_json if output.kind == "json" else _csv)(_columns(frame)), output)
     for note in frame.attrs.get("notes", ()):
         tell(note)
 
@@ -56,7 +55,7 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     """Concepts show their chief columns, and a lone concept that was not ranked shows all, one to a line."""
     from fca.measures import COLUMNS
 
-    cells = {str(name): frame[name].tolist() for name in frame.columns}
+    cells = _columns(frame)
     if not set(COLUMNS) <= cells.keys():
         return _aligned(cells)
     if len(frame) == 1 and "ties" not in frame.attrs:
@@ -70,6 +69,10 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     ties = frame.attrs.get("ties", 0)
     footer = f"{ties:,} concepts tie at the last {by}.\n" if ties > 1 else ""
     return _aligned(shown | extras | {"intent": cells["intent"]}) + footer
+
+
+def _columns(frame: "pd.DataFrame") -> dict[str, list[Any]]:
+    return {str(name): frame[name].tolist() for name in frame.columns}
 
 
 def _aligned(columns: dict[str, list[Any]]) -> str:
@@ -109,30 +112,23 @@ def _finite(value: Any) -> Any:
 
 
 def _json(columns: dict[str, list[Any]]) -> str:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
     # Intents and generators hold only names, and are most of the output.
     cleaned = (values if name in ("intent", "generators") else map(_finite, values) for name, values in columns.items())
-    records = (encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
+    records = (_encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
     return "[" + ",\n ".join(records) + "]\n"
 
 
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return _encode(value)
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return "'" + value
+    return None if _is_null(value) else value
+
+
 def _csv(columns: dict[str, list[Any]]) -> str:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-
-    def cells(values: Sequence[Any]) -> list[Any]:
-        return [
-            encode(value)
-            if isinstance(value, list | dict)
-            else "'" + value
-            if isinstance(value, str) and value.startswith(_FORMULA_STARTS)
-            else None
-            if _is_null(value)
-            else value
-            for value in values
-        ]
-
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(cells(list(columns)))
-    writer.writerows(zip(*map(cells, columns.values()), strict=True))
+    writer.writerow(map(_csv_cell, columns))
+    writer.writerows(map(_csv_cell, row) for row in zip(*columns.values(), strict=True))
     return text.getvalue()
