@@ -7,8 +7,9 @@ from pathlib import Path
 import fca
 from fca.lattice import DEFAULT_MAX_CONCEPTS
 
-from .options import AS_SAVED, BEST, PRINTED, UNFILTERED, Choice, Filters, MaxConcepts, Output, Reading
+from .options import BEST, PRINTED, UNFILTERED, Choice, Filters, MaxConcepts, Output
 from .output import show, table, tell
+from .reading import AS_SAVED, Reading
 
 
 def run(

@@ -9,8 +9,9 @@ from cyclopts import Parameter
 import fca
 from fca.lattice import DEFAULT_MAX_CONCEPTS
 
-from .options import AS_SAVED, PRINTED, MaxConcepts, Output, Reading
+from .options import PRINTED, MaxConcepts, Output
 from .output import show, tell, write
+from .reading import AS_SAVED, Reading
 
 Names = Annotated[str | None, Parameter(name="--context", help="A context whose names the formulas must use.")]
 MinSupport = Annotated[str, Parameter(help="Only concepts with this many objects, as a count or a percentage.")]

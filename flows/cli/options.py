@@ -32,19 +32,6 @@ class Output:
             raise InputError(f"{self.output}: is also an input, and would be lost; choose another output file")
 
 
-@Parameter(name="*", group="Reading a CSV file")
-@dataclass(frozen=True)
-class Reading:
-    objects: str | None = None
-    """The column that names the objects."""
-    nominal: list[str] = field(default_factory=list)
-    """Scale this column as column=value, even if it looks like marks or names. Repeatable."""
-    ignore: list[str] = field(default_factory=list)
-    """Leave this column out. Repeatable."""
-    encoding: str | None = None
-    """The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252."""
-
-
 @Parameter(name="*", group="Ranking")
 @dataclass(frozen=True)
 class Choice:
@@ -80,4 +67,4 @@ class Filters:
 MaxConcepts = Annotated[int, Parameter(help="Refuse a lattice with more concepts than this.")]
 
 # Defaults for the commands' signatures.
-PRINTED, AS_SAVED, BEST, UNFILTERED = Output(), Reading(), Choice(), Filters()
+PRINTED, BEST, UNFILTERED = Output(), Choice(), Filters()

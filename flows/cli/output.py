@@ -1,9 +1,5 @@
-"""Results as a table, CSV or JSON. Names stay text in a terminal and in a spreadsheet."""
+"""Results as a table, CSV or JSON. Names stay text in a terminal."""
 
-import csv
-import io
-import json
-import math
 import re
 import sys
 from typing import TYPE_CHECKING, Any
@@ -11,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len
 
 from fca.errors import InputError
+from fca.records import as_csv, as_json, is_null
 
 from .options import Output
 
@@ -18,10 +15,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ALWAYS_SHOWN = ("becr", "extensional_stability", "log_stability")
 _WIDEST_PADDING = 40
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def printable(text: str) -> str:
@@ -36,7 +31,7 @@ def show(frame: "pd.DataFrame", output: Output, by: str = "becr") -> None:
     if output.kind == "table":
         write(table(frame, by), output)
     else:
-        write((_json if output.kind == "json" else _csv)(_columns(frame)), output)
+        write((as_json if output.kind == "json" else as_csv)(_columns(frame)), output)
     for note in frame.attrs.get("notes", ()):
         tell(note)
 
@@ -59,12 +54,12 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     if not set(COLUMNS) <= cells.keys():
         return _aligned(cells)
     if len(frame) == 1 and "ties" not in frame.attrs:
-        known = {name: values[0] for name, values in cells.items() if not _is_null(values[0])}
+        known = {name: values[0] for name, values in cells.items() if not is_null(values[0])}
         return "".join(f"{name:<22} {_cell(value)}\n" for name, value in known.items())
     shown = {name: cells[name] for name in ("key", "support", by, *_ALWAYS_SHOWN)}
     for name in [name for name in shown if f"{name}_lower" in cells]:
         bounded = zip(cells[name], cells[f"{name}_lower"], strict=True)
-        shown[name] = [f">={_cell(lower)}" if _is_null(value) else value for value, lower in bounded]
+        shown[name] = [f">={_cell(lower)}" if is_null(value) else value for value, lower in bounded]
     extras = {name: values for name, values in cells.items() if name == "upper_covers"}
     ties = frame.attrs.get("ties", 0)
     footer = f"{ties:,} concepts tie at the last {by}.\n" if ties > 1 else ""
@@ -87,12 +82,8 @@ def _aligned(columns: dict[str, list[Any]]) -> str:
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
 
 
-def _is_null(value: Any) -> bool:
-    return value is None or (isinstance(value, float) and math.isnan(value))
-
-
 def _cell(value: Any) -> str:
-    if _is_null(value):
+    if is_null(value):
         return ""
     if isinstance(value, float):
         return f"{value:.4f}" if value == 0 or abs(value) >= 1e-3 else f"{value:.1e}"
@@ -101,34 +92,3 @@ def _cell(value: Any) -> str:
             return printable(", ".join(value))
         return ", ".join(f"{{{_cell(part)}}}" if isinstance(part, list) else _cell(part) for part in value)
     return printable(str(value))
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {name: _finite(part) for name, part in value.items()}
-    return list(map(_finite, value)) if isinstance(value, list) else value
-
-
-def _json(columns: dict[str, list[Any]]) -> str:
-    # Intents and generators hold only names, and are most of the output.
-    cleaned = (values if name in ("intent", "generators") else map(_finite, values) for name, values in columns.items())
-    records = (_encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
-    return "[" + ",\n ".join(records) + "]\n"
-
-
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, list | dict):
-        return _encode(value)
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return "'" + value
-    return None if _is_null(value) else value
-
-
-def _csv(columns: dict[str, list[Any]]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_csv_cell, columns))
-    writer.writerows(map(_csv_cell, row) for row in zip(*columns.values(), strict=True))
-    return text.getvalue()

@@ -1,0 +1,45 @@
+"""Columns of values as JSON or CSV. Names stay text in a spreadsheet."""
+
+import csv
+import io
+import json
+import math
+from typing import Any
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def is_null(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {name: _finite(part) for name, part in value.items()}
+    return list(map(_finite, value)) if isinstance(value, list) else value
+
+
+def as_json(columns: dict[str, list[Any]]) -> str:
+    # Intents and generators hold only names, and are most of the output.
+    cleaned = (values if name in ("intent", "generators") else map(_finite, values) for name, values in columns.items())
+    records = (_encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
+    return "[" + ",\n ".join(records) + "]\n"
+
+
+def csv_cell(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return _encode(value)
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return "'" + value
+    return None if is_null(value) else value
+
+
+def as_csv(columns: dict[str, list[Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(csv_cell, columns))
+    writer.writerows(map(csv_cell, row) for row in zip(*columns.values(), strict=True))
+    return text.getvalue()
