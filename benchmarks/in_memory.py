@@ -52,7 +52,8 @@ def analysis(data):
 
 def generation(data):
     """Three ways to the compatible concepts of the adult data, each with their covers and BECR."""
-    context = fca.read_context(data / "adult.csv", ignore=["fnlwgt"])
+    numbers = ["age", "education-num", "capital-gain", "capital-loss", "hours-per-week"]
+    context = fca.read_context(data / "adult.csv", ignore=["fnlwgt"], nominal=numbers)
     columns = dict.fromkeys(column for column, _ in context.origins.values())
     chain = fca.parse_constraints("priority: " + " > ".join(f"{column}=*" for column in columns))
 

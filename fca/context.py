@@ -3,6 +3,7 @@
 import hashlib
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -22,7 +23,10 @@ class Context:
     """`rows` lists, for each object, the ascending numbers of its attributes.
 
     `source_ids` are the objects' identifiers in their own type. `origins` gives the column and the value
-    that a scaled attribute came from. `source` says where the data was read, if from a file.
+    that a scaled attribute came from. `source` says where the data was read, unless it came from Python.
+
+    `scaling` records what was done with each column of a table, and `layout` the reading options that the
+    table itself settled. Each of the `chains` lists the nested cuts of an ordinal column, loosest first.
     """
 
     source_ids: Sequence[Any]
@@ -30,29 +34,29 @@ class Context:
     rows: Ragged
     origins: Mapping[str, tuple[str, str | None]] = field(default_factory=dict)
     source: str | None = None
+    scaling: list[dict[str, Any]] = field(default_factory=list)
+    chains: list[list[str]] = field(default_factory=list)
+    layout: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         require_distinct("attribute", self.attributes)
-        require_distinct("object", self.objects)
         # Kernels trust these numbers without checking them.
-        values = self.rows.values
+        offsets, values = self.rows
         in_range = not len(values) or 0 <= values.min() <= values.max() < len(self.attributes)
-        ascending = np.all((np.diff(values) > 0) | (np.diff(self.rows.owners()) > 0))
-        if self.rows.length != len(self.objects) or not in_range or not ascending:
+        rising = np.ones(len(values) + 1, bool)
+        np.greater(values[1:], values[:-1], out=rising[1:-1])
+        spans_values = offsets[0] == 0 and offsets[-1] == len(values) and np.all(offsets[1:] >= offsets[:-1])
+        if spans_values:
+            rising[offsets] = True
+        if self.rows.length != len(self.source_ids) or not (in_range and spans_values and rising.all()):
             raise InputError("a context needs one row of ascending attribute numbers for each object")
 
     @staticmethod
-    def from_frame(
-        frame: "pd.DataFrame", *, objects: str | None = None, nominal: Sequence[str] = (), ignore: Sequence[str] = ()
-    ) -> "Context":
-        """A column of marks becomes one attribute, and any other column one `column=value` for each value.
+    def from_frame(frame: "pd.DataFrame", **options: Any) -> "Context":
+        """Scales a DataFrame. The options are those of `read_context`."""
+        from .readers import read_context
 
-        `objects` is the column that names the objects, `nominal` forces columns to be scaled by value, and
-        `ignore` leaves columns out.
-        """
-        from .scaling import ColumnRoles, scale_frame
-
-        return scale_frame(frame, ColumnRoles(objects, nominal, ignore))
+        return read_context(frame, **options)
 
     @staticmethod
     def from_sets(rows: Mapping[Any, Iterable[str]], attributes: Sequence[str] | None = None) -> "Context":
@@ -69,7 +73,19 @@ class Context:
 
     @cached_property
     def objects(self) -> list[str]:
-        return list(map(str, self.source_ids))
+        """Distinct names. The second object called Ann is `Ann (2)`."""
+        names = list(map(str, self.source_ids))
+        taken = set(names)
+        if len(taken) == len(names):
+            return names
+        seen: Counter[str] = Counter()
+        for index, name in enumerate(names):
+            seen[name] += 1
+            if seen[name] > 1:
+                while f"{name} ({seen[name]})" in taken:
+                    seen[name] += 1
+                names[index] = f"{name} ({seen[name]})"
+        return names
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -97,7 +113,10 @@ class Context:
 
         crosses = np.zeros(self.shape, bool)
         crosses[self.rows.owners(), self.rows.values] = True
-        return pd.DataFrame(crosses, index=list(self.source_ids), columns=list(self.attributes))
+        distinct = len(set(self.source_ids)) == len(self.source_ids)
+        return pd.DataFrame(
+            crosses, index=list(self.source_ids) if distinct else self.objects, columns=list(self.attributes)
+        )
 
     def __repr__(self) -> str:
         return f"<Context of {self.shape[0]:,} objects and {self.shape[1]:,} attributes>"
@@ -106,6 +125,10 @@ class Context:
 def plain(text: str) -> str:
     """Text in the form in which people type it: composed (NFC), with ordinary spaces."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def tidy(name: str) -> str:
+    return plain(name).strip()
 
 
 def require_distinct(kind: str, names: Sequence[str]) -> None:

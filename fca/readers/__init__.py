@@ -1,61 +1,117 @@
-"""Files to contexts, with one module for each format."""
+"""Sources to contexts, with one module for each format. Every source with columns meets the others in `shapes`."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ..context import Context
 from ..errors import InputError
 from .burmeister import parse_burmeister
-from .examples import EXAMPLE_PREFIX, example
+from .conexp import parse_conexp
+from .examples import example
 from .fimi import parse_fimi
-from .text import read_text
+from .galicia import parse_galicia
+from .limits import require_counts
+from .network import from_mapping, from_network
+from .options import OF_TABLES, Options
+from .sources import EXAMPLE_PREFIX, GRAPH, default_name, format_of, is_file, relocated, require_source, without_secrets
+from .text import decode, read_bytes
 
-_PARSERS = {".cxt": parse_burmeister, ".ctx": parse_burmeister, ".dat": parse_fimi}
-_TABLES = (".csv", ".tsv", ".txt")
+if TYPE_CHECKING:
+    from .shapes import Earlier
+
+__all__ = ["default_name", "is_file", "read_context", "require_source", "without_secrets"]
+
+_PARSERS = {"burmeister": parse_burmeister, "fimi": parse_fimi, "galicia": parse_galicia}
 
 
-def read_context(
-    source: str | PathLike[str],
-    *,
-    objects: str | None = None,
-    nominal: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    encoding: str | None = None,
-) -> Context:
-    """Reads a Burmeister (.cxt), FIMI (.dat) or CSV file. The column options are `Context.from_frame`'s."""
-    suffix = Path(source).suffix.lower()
-    if suffix not in _TABLES and (objects or nominal or ignore):
-        raise InputError(f"{source}: only a CSV file has columns to name, scale or ignore")
-    if str(source).startswith(EXAMPLE_PREFIX):
-        return example(str(source))
+def read_context(source: Any, *, reuse: Sequence[Mapping[str, Any]] | None = None, **options: Any) -> Context:
+    """Reads a file, a query's result, a DataFrame, a mapping or a bipartite graph. docs/input.md lists the options.
+
+    `reuse` is an earlier context's `scaling`, whose automatic choices and cut points are then kept.
+    """
+    reading = Options.of(options)
+    earlier = {entry["column"]: dict(entry) for entry in reuse or ()}
+    if not isinstance(source, str) and not is_file(source):
+        return _from_python(source, reading, earlier)
     require_source(source)
-    path = Path(source).expanduser()
-    text = read_text(path, encoding)
+    if not is_file(source) and source.startswith(EXAMPLE_PREFIX):
+        reading.allow("an example")
+        return example(source)
+    name = without_secrets(str(source))
     try:
-        if suffix in _PARSERS:
-            context = _PARSERS[suffix](text)
+        if is_file(source):
+            path = Path(source).expanduser()
+            context, origin = _from_file(path, reading, earlier), _resolved(path)
         else:
-            from ..scaling import ColumnRoles
-            from .delimited import parse_delimited
-
-            context = parse_delimited(text, ColumnRoles(objects, nominal, ignore))
+            context, origin = _from_query(source, reading, earlier), relocated(name, _resolved)
+        require_counts(*context.shape)
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
-    return replace(context, source=str(path.resolve()))
+        raise type(error)(f"{name.removesuffix(':')}: {error}") from None
+    return replace(context, source=origin)
 
 
-def require_source(source: str | PathLike[str]) -> None:
-    """Refuses what is plainly no context, without reading it."""
-    if str(source).startswith(EXAMPLE_PREFIX):
-        return
-    if not Path(source).expanduser().exists():
-        raise InputError(f"{source}: there is no such file")
-    if Path(source).suffix.lower() not in (*_PARSERS, *_TABLES):
-        raise InputError(f"{source}: the name must end in one of {', '.join((*_PARSERS, *_TABLES))}")
+def _resolved(path: str | Path) -> str:
+    return str(Path(path).expanduser().resolve())
 
 
-def default_name(source: str | PathLike[str]) -> str:
-    """The dataset name that a source gets unless another is given."""
-    return Path(str(source).removeprefix(EXAMPLE_PREFIX)).stem
+def _from_file(path: Path, options: Options, earlier: "Earlier") -> Context:
+    kind = format_of(path)
+    if kind in (*_PARSERS, "conexp"):
+        options.allow("a file without columns", "encoding")
+        if kind == "conexp" and not options.encoding:
+            return parse_conexp(read_bytes(path))
+        return _PARSERS.get(kind, parse_conexp)(decode(read_bytes(path), options.encoding))
+    from .shapes import from_grid, from_table
+
+    if kind == "delimited":
+        from .delimited import Delimited
+
+        options.allow("a text file", *OF_TABLES, "header", "delimiter", "encoding")
+        return from_grid(Delimited(decode(read_bytes(path), options.encoding), options.delimiter), options, earlier)
+    if kind == "workbook":
+        from .workbook import read_sheet
+
+        options.allow("a workbook", *OF_TABLES, "header", "sheet")
+        return from_grid(read_sheet(path, options.sheet), options, earlier)
+    from .frames import parquet_table
+
+    options.allow("a Parquet file", *OF_TABLES)
+    return from_table(parquet_table(path, options), options, earlier)
+
+
+def _from_query(source: str, options: Options, earlier: "Earlier") -> Context:
+    from .frames import result_table
+    from .queries import run_cypher, run_sql
+    from .shapes import from_table
+
+    options.allow("a query", *OF_TABLES, "query")
+    if not options.query or not options.query.strip():
+        raise InputError("give the query that returns the table with --query")
+    names, columns = run_cypher(options.query) if source == GRAPH else run_sql(source, options.query)
+    if source == GRAPH and len(names) == 2 and options.shape is None and not options.scales:
+        options = replace(options, shape="pairs", objects=options.objects or (None if options.attributes else "1"))
+    return from_table(result_table(names, columns, options), options, earlier)
+
+
+def _from_python(source: Any, options: Options, earlier: "Earlier") -> Context:
+    if isinstance(source, Context):
+        return source
+    if isinstance(source, Mapping):
+        options.allow("a mapping")
+        return from_mapping(source)
+    # Whoever holds a graph or a DataFrame has imported its library.
+    if "networkx" in sys.modules and isinstance(source, sys.modules["networkx"].Graph):
+        options.allow("a graph")
+        return from_network(source)
+    if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
+        from .frames import frame_table
+        from .shapes import from_table
+
+        options.allow("a DataFrame", *OF_TABLES)
+        return from_table(frame_table(source, options), options, earlier)
+    raise InputError(
+        f"a source is a path, a URL, a DataFrame, a mapping, a networkx graph or a Context, not {type(source).__name__}"
+    )

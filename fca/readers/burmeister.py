@@ -7,8 +7,9 @@ import numpy as np
 from ..context import Context
 from ..errors import InputError
 from ..ragged import Ragged
+from .limits import require_counts
 
-_HEADER = re.compile(r"\s*B[ \t]*\n(?:.*\n)?\s*?([0-9]+)[ \t]*\n\s*?([0-9]+)[ \t]*\n", re.IGNORECASE)
+_HEADER = re.compile(r"\s*B[ \t]*\n(?:.*\n)?\s*?([0-9]{1,99})[ \t]*\n\s*?([0-9]{1,99})[ \t]*\n", re.IGNORECASE)
 _ROW = re.compile(r"[Xx.]+")
 
 
@@ -20,6 +21,7 @@ def parse_burmeister(text: str) -> Context:
             "the number of objects and the number of attributes, each on a line of its own"
         )
     object_count, attribute_count = int(header[1]), int(header[2])
+    require_counts(object_count, attribute_count)
     first = header[0].count("\n") + 1
     body = [line.strip() for line in text[header.end() :].split("\n")]
     lines = [(number, line) for number, line in enumerate(body, first) if line]

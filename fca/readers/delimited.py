@@ -1,7 +1,6 @@
-"""CSV files: a header, then one object a row."""
+"""CSV and its like. The csv module defines what a file means; Arrow reads the regular ones far faster."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,75 +8,100 @@ from contextlib import suppress
 from itertools import islice
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
-from ..context import Context
 from ..errors import InputError
-from ..scaling import Column, ColumnRoles, column_of, scale
+from ..scaling.words import FIGURE
+from .grid import Grid, Row
 
 _DELIMITERS = ",;\t|"
-_SAMPLE_ROWS = 50
+_SAMPLE_ROWS = 100
+_BLOCK_BYTES = 1 << 22
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
+# The apostrophe that keeps a spreadsheet from taking a name for a formula.
+_GUARD = re.compile(r"'+[=+@-]")
 
 
-def parse_delimited(text: str, roles: ColumnRoles) -> Context:
-    if hint := _EXCEL_HINT.match(text):
-        text = "\n" + text[hint.end() :]
-    delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda candidate: _fit(text, candidate))
-    numbered = list(_records(text, delimiter))
-    while numbered and not "".join(numbered[-1][1]).strip() and len(numbered[-1][1]) != len(numbered[0][1]):
-        numbered.pop()
-    start = next((index for index, (_, row) in enumerate(numbered) if "".join(row).strip()), None)
-    if start is None:
-        raise InputError("line 1: the file is empty; a CSV file needs at least a header")
-    (header_line, header), body = numbered[start], numbered[start + 1 :]
-    rows = [_fitted(row, line, len(header), header_line) for line, row in body]
-    cells = np.array(rows, object).reshape(len(rows), len(header))
-    columns = [column_of(name.strip(), cells[:, index]) for index, name in enumerate(header)]
-    _require_header(columns, header_line)
-    lines = np.array([line for line, _ in body], np.int64)
-    return scale(columns, roles, len(rows), lambda row: f"line {lines[row]}")
+class Delimited(Grid):
+    def __init__(self, text: str, delimiter: str | None = None) -> None:
+        if hint := _EXCEL_HINT.match(text):
+            text = "\n" + text[hint.end() :]
+        self.text = text
+        self.delimiter = delimiter or (hint[1] if hint else _likeliest_delimiter(text))
+        self.layout = {}
+
+    def all_rows(self) -> Iterator[Row]:
+        return _rows(self.text, self.delimiter)
+
+    def usual_decimal(self) -> tuple[str, str | None]:
+        return {",": (".", None), ";": (",", ".")}.get(self.delimiter) or super().usual_decimal()
+
+    def columns(self, start: int, first: Row) -> list[pa.Array]:
+        data, offset = self.text.encode(), 0
+        for _ in range(start - 1):
+            offset = data.find(b"\n", offset) + 1 or len(data)
+        body, quoted = memoryview(data)[offset:], data.find(b'"', offset) >= 0
+        guarded = "'" in self.text and _GUARD.search(self.text)
+        if not guarded and (not quoted or _has_regular_quotes(body, self.delimiter)):
+            with suppress(pa.ArrowInvalid):
+                return self._read_with_arrow(body, len(first.cells), quoted)
+        return super().columns(start, first)
+
+    def _read_with_arrow(self, body: memoryview, width: int, quoted: bool) -> list[pa.Array]:
+        names = list(map(str, range(width)))
+        chunked = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(delimiter=self.delimiter, newlines_in_values=quoted),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        ).columns
+        # Each column's chunks are freed as soon as they are joined.
+        return [chunked.pop(0).combine_chunks() for _ in names]
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not blank, each with the line on which it starts."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
+    lines = (match[0] for match in re.finditer(r".*\n|.+", text))
+    unpadded = (padding.sub('"', line) if delimiter != " " and '" ' in line else line for line in lines)
+    reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
-        for row in reader:
-            if len(row) > 1 or (row and row[0].strip()):
-                yield line, row
+        for cells in reader:
+            yield Row(line, [cell[1:] if cell[:1] == "'" and _GUARD.match(cell) else cell for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: a quoted cell is broken or too long ({error})") from None
 
 
-def _fit(text: str, delimiter: str) -> tuple[int, int]:
-    """How many of the first rows a delimiter splits into the same number of cells, and that number."""
-    widths: Counter[int] = Counter()
+def _has_regular_quotes(body: memoryview, delimiter: str) -> bool:
+    """Whether quotes only enclose whole cells. Arrow lets an open quote swallow the rest of the file."""
+    characters = np.frombuffer(body, np.uint8)
+    quotes = np.flatnonzero(characters == ord('"'))
+    is_edge = np.isin(np.arange(256), list(f'{delimiter}\n"'.encode()))
+    outside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
+    return len(quotes) % 2 == 0 and bool(is_edge[characters.take(outside, mode="clip")].all())
+
+
+def _likeliest_delimiter(text: str) -> str:
+    """The one that splits most of the first rows, and most of them alike."""
+    samples = {delimiter: _sample(text, delimiter) for delimiter in _DELIMITERS}
+    scores = {delimiter: _fit(rows) for delimiter, rows in samples.items()}
+    rival = max(_DELIMITERS[1:], key=scores.__getitem__)
+    with_commas = [cell for cells in samples[rival] if len(cells) > 1 for cell in cells if "," in cell]
+    are_decimal = 2 * sum(bool(FIGURE.fullmatch(cell.strip())) for cell in with_commas) > len(with_commas)
+    splits_most = scores[rival][0] >= len(samples[rival])
+    return rival if are_decimal and splits_most else max(_DELIMITERS, key=scores.__getitem__)
+
+
+def _sample(text: str, delimiter: str) -> list[list[str]]:
+    rows: list[list[str]] = []
     with suppress(InputError):
-        for _, row in islice(_records(text[: 1 << 20], delimiter), _SAMPLE_ROWS):
-            widths[len(row)] += 1
-    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+        rows.extend(islice((row.cells for row in _rows(text, delimiter) if row.cells), _SAMPLE_ROWS))
+    return rows
 
 
-def _fitted(row: list[str], line: int, width: int, header_line: int) -> list[str]:
-    if len(row) == width:
-        return row
-    if not "".join(row).strip():
-        return [""] * width
-    if len(row) > width and not "".join(row[width:]).strip():
-        return row[:width]
-    raise InputError(
-        f"line {line}: this row has {len(row)} cells, but the header on line {header_line} has {width}. "
-        "The first row must name the columns, and every row needs a cell for each"
-    )
-
-
-def _require_header(columns: list[Column], line: int) -> None:
-    named = [column for column in columns if column.name and not column.is_marks]
-    repeated = [column.name for column in named if column.name in column.labels]
-    if len(repeated) >= max(2, len(named) / 2):
-        raise InputError(
-            f"line {line}: {repeated[0]!r} is both a column's name and one of its values, and it is not the only one. "
-            "The first row must name the columns, and must not be repeated"
-        )
+def _fit(rows: list[list[str]]) -> tuple[int, int]:
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    alike, width = max(((count, width) for width, count in widths.items()), default=(0, 0))
+    return widths.total() + alike, width

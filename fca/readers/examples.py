@@ -1,9 +1,12 @@
 """Contexts that need no file."""
 
+from dataclasses import replace
+
 from ..context import Context
 from ..errors import unknown
+from .network import from_network
+from .sources import EXAMPLE_PREFIX
 
-EXAMPLE_PREFIX = "example:"
 _SOUTHERN_WOMEN = f"{EXAMPLE_PREFIX}southern-women"
 
 
@@ -13,6 +16,4 @@ def example(source: str) -> Context:
         raise unknown("example", source, [_SOUTHERN_WOMEN])
     import networkx as nx
 
-    network = nx.davis_southern_women_graph()
-    context = Context.from_sets({woman: network[woman] for woman in network.graph["top"]}, network.graph["bottom"])
-    return Context(context.source_ids, context.attributes, context.rows, source=source)
+    return replace(from_network(nx.davis_southern_women_graph()), source=source)

@@ -7,6 +7,7 @@ import numpy as np
 from ..context import Context
 from ..errors import InputError
 from ..ragged import Ragged
+from .limits import require_within
 
 _MAX_DIGITS = 18
 _STRAY = re.compile(rf"\S*(?:[^0-9 \t\n]|[0-9]{{{_MAX_DIGITS + 1}}})\S*")
@@ -15,6 +16,7 @@ _STRAY = re.compile(rf"\S*(?:[^0-9 \t\n]|[0-9]{{{_MAX_DIGITS + 1}}})\S*")
 def parse_fimi(text: str) -> Context:
     """An empty line is an object with no attributes, except at the end of the file."""
     text = text.rstrip()
+    require_within("objects", text.count("\n") + 1)
     characters = np.frombuffer(text.encode() + b"\n", np.uint8)
     digits = (characters >= ord("0")) & (characters <= ord("9"))
     starts, ends = np.flatnonzero(np.diff(digits, prepend=False)).reshape(-1, 2).T

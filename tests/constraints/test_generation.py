@@ -82,7 +82,8 @@ def test_known_counts(source, concepts, covers, also_full_covers):
 
 @needs_data
 def test_the_adult_chain():
-    context = fca.read_context(DATA / "large/adult.csv", ignore=["fnlwgt"])
+    numbers = ["age", "education-num", "capital-gain", "capital-loss", "hours-per-week"]
+    context = fca.read_context(DATA / "large/adult.csv", ignore=["fnlwgt"], nominal=numbers)
     direct = fca.build_lattice(context, constraints=ADULT_CHAIN)
     assert len(direct) == 30_949
     assert_same_concepts(direct.to_frame(), fca.build_lattice(context).constrain(ADULT_CHAIN).to_frame())

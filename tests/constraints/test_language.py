@@ -16,7 +16,8 @@ PRODUCTS = fca.Context.from_frame(
             "age <= 30": [True, False, True, False],
         },
         index=["a", "b", "c", "d"],
-    )
+    ),
+    columns={"age <= 30": "cross"},
 )
 
 

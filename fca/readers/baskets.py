@@ -1,0 +1,156 @@
+"""One basket a line: each row lists the attributes of one object."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from ..context import Context
+from ..errors import InputError
+from ..ragged import Array, Ragged
+from ..scaling import words
+from ..scaling.categories import merged_words
+from ..scaling.column import Column, Notation, Table
+from ..scaling.objects import identifiers
+from .grid import Grid, Row
+from .header import is_header, title_rows
+from .limits import require_counts
+from .options import Options
+
+_SHARED = 0.3
+_ALIKE = 0.8
+_TELLING_ROWS = 5
+_COLUMN_WORDS = words.HOLDERS | words.ITEMS
+
+
+def are_baskets(grid: Grid) -> bool:
+    """Baskets differ in length, have no gaps, and hold the same item now in one place and now in another."""
+    rows = grid.head[_titles(grid.head) :]
+    lists = [row.filled for row in rows]
+    gaps = sum(row.cells[: len(items)] != items for row, items in zip(rows, lists, strict=True))
+    repeats = sum(len(set(items)) < len(items) for items in lists)
+    if len(rows) < 2 or 10 * gaps > len(rows) or 5 * repeats > len(rows):
+        return False
+    places: dict[str, set[int]] = defaultdict(set)
+    for items in lists:
+        for place, item in enumerate(items):
+            places[item].add(place)
+    cells = [item for items in lists for item in items[1:]]
+    wandering = [item for item in cells if len(places[item]) > 1]
+    if 2 * sum(bool(words.MARK.fullmatch(item)) for item in wandering) >= len(wandering):
+        return False
+    if len(wandering) < _SHARED * len(cells):
+        return False
+    table = grid.head[title_rows(grid.head) :]
+    if len({len(row.cells) for row in table}) == 1 and len(table) < len(rows) and is_header(table):
+        return False
+    is_padded = len({len(row.cells) for row in rows}) == 1
+    is_uneven = max(Counter(map(len, lists)).values()) < _ALIKE * len(rows)
+    are_words = not all(map(words.FIGURE.fullmatch, cells))
+    if is_uneven and not is_padded:
+        return True
+    if not is_padded or len(rows[0].cells) < 3:
+        return False
+    is_widest = len(lists[0]) == max(map(len, lists))
+    if is_widest and not _numbers_the_items(rows[0]) and is_header(rows) is not False:
+        return False
+    if is_uneven and are_words:
+        return True
+    if is_uneven or (are_words and len(wandering) > _ALIKE * len(cells)):
+        raise InputError("cannot tell whether this is a table or one basket a row; give --shape many-valued or baskets")
+    return False
+
+
+def _titles(head: Sequence[Row]) -> int:
+    """A basket may hold one item, so a title must also stand apart, or be marked as one, and name no item."""
+    seen = Counter(cell for row in head for cell in row.filled)
+    count = 0
+    for index, (row, following) in enumerate(pairwise(head[:_TELLING_ROWS]), 1):
+        if len(row.filled) > 1 or seen[row.filled[0]] > 1:
+            break
+        if following.line > row.line + 1 or re.match(r"#|.*: ", row.filled[0]):
+            count = index
+    return count
+
+
+def _numbers_the_items(row: Row) -> bool:
+    """As in `Item 1, Item 2, Item 3`, perhaps after the name of the first column."""
+    stems = {re.sub(r"\d+", "", cell) for cell in row.filled[1:]}
+    numbers = [int(match[0]) for cell in row.filled[1:] if (match := re.search(r"\d{1,6}", cell))]
+    return len(stems) == 1 and len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(row.filled) - 1))
+
+
+def _has_header(grid: Grid, rows: Sequence[Row]) -> bool:
+    first, below = rows[0], {cell for row in rows[1:] for cell in row.filled}
+    is_widest = len(first.filled) >= max(len(row.filled) for row in rows)
+    if is_widest and _numbers_the_items(first) and len(below & set(first.filled)) <= 1:
+        return True
+    if below & set(first.filled):
+        return False
+    if all(_COLUMN_WORDS.intersection(words.words_of(cell)) for cell in first.filled):
+        return True
+    if is_widest and len(first.filled) > 1 and len(rows) > 1 and len(below) < sum(len(row.filled) for row in rows[1:]):
+        raise InputError(
+            f"{grid.unit} {first.line}: cannot tell whether this is a header or a basket. For baskets, give "
+            "--shape baskets with --header or --no-header; in a table, every row needs a cell for each column"
+        )
+    return False
+
+
+def baskets_in(grid: Grid, options: Options) -> Context:
+    options.allow("baskets", "shape", "header", "objects", "missing", "delimiter", "encoding", "sheet")
+    if options.objects not in (None, "1", "column1", grid.head[0].cells[0]):
+        raise InputError("only the first cell of a row can name its basket; give --objects 1")
+    head = grid.head[_titles(grid.head) :]
+    has_header = _has_header(grid, head) if options.header is None else options.header
+    start = head[0].line + has_header
+    named = options.objects is not None or _start_with_names(head[has_header:])
+    firsts, items, sizes = [], [], []
+    for row in grid.rows(start):
+        firsts.append(row.cells[0])
+        cells = [cell for cell in row.cells[named:] if cell]
+        items += cells
+        sizes.append(len(cells))
+    notation, place = Notation(options.missing), partial(grid.place, start)
+    names = identifiers(Column("1", pa.array(firsts, pa.string()), notation, place)) if named else None
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    context = _context(names, len(sizes), owners, Column("items", pa.array(items, pa.string()), notation, place))
+    layout = {"shape": "baskets", "header": has_header} | ({"objects": "1"} if named else {})
+    return replace(context, layout=layout)
+
+
+def baskets_of(table: Table, options: Options) -> Context:
+    """Each column is one place in the baskets."""
+    names = None if options.objects is None else table.column(options.objects)
+    ignored = list(map(table.column, options.scales))
+    columns = [column for column in table.columns if column is not names and column not in ignored]
+    cells = pa.chunked_array([column.cells.cast(pa.string()) for column in columns], pa.string()).combine_chunks()
+    owners = np.tile(np.arange(table.row_count), len(columns))
+    items = Column("items", cells, Notation(options.missing), str)
+    return _context(table.index if names is None else identifiers(names), table.row_count, owners, items)
+
+
+def _start_with_names(rows: Sequence[Row]) -> bool:
+    """Whether first cells such as T1 and T2 never recur, where the items do."""
+    seen = Counter(cell for row in rows for cell in row.filled)
+    firsts = [row.cells[0] for row in rows]
+    recurring = sum(count for count in seen.values() if count > 1)
+    are_numbered = all(re.search(r"\d", name) for name in firsts)
+    enough = len(rows) >= (2 if are_numbered else _TELLING_ROWS)
+    return enough and all(seen[name] == 1 for name in firsts) and 2 * recurring > seen.total() - len(rows)
+
+
+def _context(names: Sequence[object] | None, count: int, owners: Array, items: Column) -> Context:
+    categories = merged_words(items.values)
+    labels, codes = categories.coded
+    require_counts(count, len(labels))
+    rows = Ragged.from_pairs(owners[codes >= 0], codes[codes >= 0], count)
+    description = f"one basket a row, {len(labels):,} different items{categories.remark()}"
+    scaling = [{"column": items.name, "scale": "baskets", "automatic": True, "description": description}]
+    ids = range(1, count + 1) if names is None else names
+    return Context(ids, labels.to_pylist(), rows, scaling=scaling, layout={"shape": "baskets"})

@@ -1,0 +1,145 @@
+"""The table in a grid: its header, and the rows that are objects."""
+
+import logging
+import re
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..context import require_distinct, tidy
+from ..errors import InputError
+from ..ragged import Array
+from ..scaling import words
+from ..scaling.column import Column, Table, flags
+from ..scaling.quantities import quantities_of
+from .grid import Grid
+from .header import is_header, title_rows
+from .limits import require_counts
+from .options import Options
+
+log = logging.getLogger("fca")
+
+_TOTAL = re.compile(r"(grand |sub)?(totals?|totaux|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"(sources?|notes?|quelle|exported|generated)\b.*:.*|[*#] .*", re.IGNORECASE | re.DOTALL)
+_UNIT = re.compile(r"[-–]|[(\[].*[)\]]|[^\d\s]{1,6}\d?")
+
+
+def table_in(grid: Grid, options: Options) -> Table:
+    skipped = title_rows(grid.head)
+    head = grid.head[skipped:]
+    first = head[0]
+    has_header = is_header(head) if options.header is None else options.header
+    if has_header is None:
+        raise InputError(
+            f"{grid.unit} {first.line}: cannot tell whether {', '.join(first.filled[:4])} names the columns or is "
+            "data; give --header or --no-header"
+        )
+    if skipped:
+        log.info("The table starts on %s %d; what is above it was skipped.", grid.unit, first.line)
+    start = first.line if not has_header else head[1].line if len(head) > 1 else None
+    cells = [pa.array([], pa.string())] * len(first.cells) if start is None else grid.columns(start, first)
+    require_counts(len(cells[0]), len(cells))
+    names = map(tidy, first.cells) if has_header else (f"column{number + 1}" for number in range(len(cells)))
+    place, notation = partial(grid.place, start or 0), grid.notation(options)
+    if len(blank := _blank_rows(cells)):
+        kept = np.delete(np.arange(len(cells[0])), blank)
+        cells = [column.take(kept) for column in cells]
+    columns = [Column(name, column, notation, place) for name, column in zip(names, cells, strict=True)]
+    columns = [column for column in columns if (has_header and column.name) or _has_values(column)]
+    for number, column in enumerate(columns[1:], 2):
+        if not column.name and (columns[0].name == "" or not _may_name_objects(column)):
+            row = int(np.argmax(column.spelled.codes >= 0))
+            raise InputError(
+                f"{place(row)}: {column.text_at(row)!r} is in column {number}, which has no name on "
+                f"{grid.unit} {first.line}. Name it, or give --no-header if that row is data"
+            )
+    require_distinct("column", [column.name for column in columns])
+    table = Table(columns, len(cells[0]), has_header=has_header)
+    return _without_footer(_without_repeated_header(table), options) if table.row_count else table
+
+
+def _has_values(column: Column) -> bool:
+    return any(len(part.spelled.labels) for part in (column.sample, column))
+
+
+def _may_name_objects(column: Column) -> bool:
+    return len(column.spelled.labels) == len(column) > 1 and not column.is_marks
+
+
+def _rows_spelling(columns: list[pa.Array], texts: list[str]) -> Array:
+    """The rows that have these texts. Each column is searched only in the rows that are left."""
+    rows: Array | None = None
+    for cells, text in zip(columns, texts, strict=True):
+        matches = flags(pc.equal(pc.utf8_trim_whitespace(cells if rows is None else cells.take(rows)), text))
+        rows = np.flatnonzero(matches) if rows is None else rows[matches]
+        if not len(rows):
+            break
+    return np.zeros(0, np.int64) if rows is None else rows
+
+
+def _blank_rows(columns: list[pa.Array]) -> Array:
+    return _rows_spelling(columns, [""] * len(columns))
+
+
+def _without_repeated_header(table: Table) -> Table:
+    """Files that were joined end to end repeat their header."""
+    columns = table.columns
+    if not table.has_header or len(columns) < 2:
+        return table
+    repeats = _rows_spelling([column.cells for column in columns], [column.name for column in columns])
+    if len(repeats):
+        table = table.take(np.delete(np.arange(table.row_count), repeats))
+    _require_no_units(table)
+    return table
+
+
+def _require_no_units(table: Table) -> None:
+    if table.row_count < 3:
+        return
+    first = [(column, column.text_at(0)) for column in table.columns]
+    below = np.arange(1, min(table.row_count, 20))
+    numeric = [(column, cell) for column, cell in first if _holds_amounts(column.take(below))]
+    units = [(column, cell) for column, cell in numeric if cell and cell not in column.missing_words]
+    others_blank = 2 * sum(bool(cell) for _, cell in first) <= len(first) + len(units)
+    if units and others_blank and all(_UNIT.fullmatch(cell) for _, cell in units):
+        raise units[0][0].error(0, "stands above numbers, as in a row of units. Delete the row, or correct it")
+
+
+def _holds_amounts(column: Column) -> bool:
+    labels = column.values.labels.to_pylist()
+    return not column.is_marks and all(map(words.FIGURE.fullmatch, labels))
+
+
+def _without_footer(table: Table, options: Options) -> Table:
+    """Footnotes are skipped, and so is a row of totals that adds up."""
+    while table.row_count > 1 and len(table.columns) > 1:
+        last = table.row_count - 1
+        cells = [(column, text) for column in table.columns if (text := column.text_at(last))]
+        labels = [(column, text) for column, text in cells if not words.FIGURE.fullmatch(text)]
+        if len(labels) != 1:
+            break
+        (column, label), rest = labels[0], table.take(np.arange(last))
+        if len(cells) == 1 and _FOOTNOTE.fullmatch(label):
+            table = rest
+            continue
+        figures = [each for each, _ in cells if each is not column]
+        if not _TOTAL.fullmatch(label) or (figures and all(each.is_marks for each in figures)):
+            break
+        if not figures and all(each.is_marks for each in table.columns if each is not column):
+            break
+        if not figures or not all(map(_ends_in_its_sum, figures)):
+            if options.objects is not None:
+                break
+            raise column.error(last, "looks like a row of totals. Delete it, or give --objects if it is an object")
+        log.info("The last row holds totals, and was skipped.")
+        table = rest
+    return table
+
+
+def _ends_in_its_sum(column: Column) -> bool:
+    above = column.take(np.arange(len(column) - 1))
+    values = quantities_of(column).values
+    total = above.rows_matching(words.YES).sum() if above.is_marks else np.nansum(values[:-1])
+    return bool(np.isclose(total, values[-1], rtol=1e-3))

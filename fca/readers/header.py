@@ -1,0 +1,151 @@
+"""Where a table starts, and whether its first row names the columns."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from ..scaling import words
+from .grid import Row
+
+_MOST_TITLE_ROWS = 20
+_TITLE_WORDS = 3
+_NEARLY_ALL = 0.9
+_UNLIKELY = 0.05
+_COLUMN_WORDS = words.HOLDERS | words.ITEMS | words.IDENTIFIERS
+_ABSENT = {"", "?", *words.MISSING}
+
+
+class _Votes(NamedTuple):
+    """Of a row's cells, how many are unlike the cells below them, how many alike, and how many are new words.
+
+    `chance` is how often a row of data would have all these new words (by Good and Turing's estimate).
+    """
+
+    names: int
+    data: int
+    new_words: int
+    chance: float
+
+    @property
+    def plainly_names(self) -> bool:
+        return self.names > self.data or (not self.data and self.chance < _UNLIKELY)
+
+
+def is_header(rows: Sequence[Row]) -> bool | None:
+    """Whether the first row names the columns; None if it is in doubt."""
+    first = rows[0].cells
+    votes = _votes(rows)
+    has_corner = not first[0] and all(first[1 : len(rows[0].filled) + 1]) and all(row.cells[0] for row in rows[1:3])
+    if has_corner or votes.plainly_names:
+        return True
+    if votes.names:
+        return None
+    if not votes.data:
+        owners = [row.cells[0] for row in rows[1:]]
+        may_be_pairs = len(rows[0].filled) == 2 and len(set(owners)) < len(owners)
+        return None if may_be_pairs or any(row.cells == first for row in rows[1:]) else True
+    if 4 * votes.data <= votes.new_words and votes.chance < _UNLIKELY:
+        return True
+    return False if votes.data >= votes.new_words and not _counts_up(first) else None
+
+
+def _votes(rows: Sequence[Row]) -> _Votes:
+    first = rows[0].cells
+    below = [row.cells for row in rows[1:] if row.cells != first]
+    years = [cell for cell in first if re.fullmatch(r"(19|20)\d\d", cell)]
+    are_years = len(years) > 1 and _counts_up(years, 2)
+    names = data = new_words = 0
+    chance = 1.0
+    for cell, column in zip(first, zip_longest(*below, fillvalue=""), strict=False):
+        counts = Counter(value for value in column if value not in _ABSENT)
+        if cell in _ABSENT or not counts:
+            continue
+        if (alike := _is_alike(cell, counts)) is not None:
+            is_year = are_years and cell in years and not any(len(value) == 4 and value.isdigit() for value in counts)
+            names, data = names + (is_year or not alike), data + (alike and not is_year)
+        elif words.words_of(cell)[-1] in _COLUMN_WORDS and len(words.words_of(cell)) <= _TITLE_WORDS:
+            names += 1
+        else:
+            new_words += 1
+            chance *= (sum(count == 1 for count in counts.values()) + 0.5) / (counts.total() + 0.5)
+    return _Votes(names, data, new_words, chance)
+
+
+def _is_alike(cell: str, counts: Counter[str]) -> bool | None:
+    """Whether a cell is of a kind with the values below it; None for a new word among words."""
+    if cell in counts:
+        return True
+
+    def most(pattern: re.Pattern[str]) -> bool:
+        return sum(count for value, count in counts.items() if pattern.fullmatch(value)) >= _NEARLY_ALL * counts.total()
+
+    if most(words.MARK) and not cell[0].isdigit():
+        # A column of 0 and 1 may be called x.
+        return None if words.MARK.fullmatch(cell) else False
+    if most(words.FIGURE):
+        return bool(words.FIGURE.fullmatch(cell))
+    if most(re.compile(r".*\d.*")):
+        if not re.search(r"\d", cell):
+            return False
+        return True if re.sub(r"\d+", "0", cell) in {re.sub(r"\d+", "0", value) for value in counts} else None
+    in_capitals = most(re.compile(r"[A-ZÀ-Þ].*"))
+    return False if in_capitals and cell[0].islower() else None
+
+
+def _counts_up(cells: Sequence[str], least: int = 3) -> bool:
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 9]
+    steps = {after - before for before, after in pairwise(numbers)}
+    return len(numbers) >= least and len(steps) == 1 and min(steps) > 0
+
+
+def title_rows(head: Sequence[Row]) -> int:
+    """How many rows stand above the table: titles, details of the export, or names of groups of columns."""
+    count = _lone_cells(head)
+    rows = head[count:]
+    used = {index for row in rows[len(rows) // 2 :] for index, cell in enumerate(row.cells) if cell}
+    needed = sorted(used)[1:]
+    for index, row in enumerate(rows[: min(_MOST_TITLE_ROWS, len(rows) - 1)]):
+        names_all = all(column < len(row.cells) and row.cells[column] for column in needed)
+        if index and names_all and _is_preamble(rows[:index], rows[index:]):
+            return count + index
+        # Above two columns, details such as `Exported,2024-01-31` are as wide as the table.
+        if names_all and len(row.filled) > 2:
+            break
+    return count
+
+
+def _lone_cells(head: Sequence[Row]) -> int:
+    """The leading rows of one cell that are no part of the table."""
+    start = next((index for index, row in enumerate(head[:_MOST_TITLE_ROWS]) if not _is_lone(row)), 0)
+    if not start:
+        return 0
+    table, last = head[start:], head[start - 1]
+    values = {cell for row in table for cell in row.cells}
+    if any(row.filled[0] in values and len(row.cells) < len(table[0].cells) for row in head[:start]):
+        return 0
+    stands_apart = table[0].line > last.line + 1 or len(last.cells) < len(table[0].cells)
+    is_header_of_one = len(last.cells) == 2 and not last.cells[0]
+    if stands_apart or len(last.filled[0].split()) >= _TITLE_WORDS or is_header(table):
+        return start - is_header_of_one
+    return start - 1
+
+
+def _is_lone(row: Row) -> bool:
+    return len(row.filled) == 1 or (row.cells[0].startswith("# ") and len(row.cells[0]) > 2 and not _may_count(row))
+
+
+def _may_count(row: Row) -> bool:
+    """A header may start with `# of rooms`, and NumPy starts one with `# `."""
+    return len(row.filled) > 1 and ":" not in row.cells[0]
+
+
+def _is_preamble(above: Sequence[Row], table: Sequence[Row]) -> bool:
+    width, apart = len(table[0].filled), table[0].line > above[-1].line + 1
+    if any(words.MARK.fullmatch(cell) for row in above for cell in row.filled[1:]):
+        return False
+    most = max(2, math.ceil(len(table[0].cells) / 2))
+    narrow = all(len(row.filled) <= most and (apart or len(row.filled) < width) for row in above)
+    return narrow and (_votes(table).plainly_names or (apart and width > 2 and is_header(table) is True))

@@ -1,0 +1,185 @@
+"""Object–attribute pairs, alone or as two columns of a log."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..context import Context
+from ..errors import InputError
+from ..ragged import Array, Ragged
+from ..scaling import words
+from ..scaling.categories import merged_words, split
+from ..scaling.column import FEW_VALUES, LIST_SEPARATOR, SAMPLE_ROWS, Column, Table, matching
+from ..scaling.objects import identifiers
+from ..scaling.scales import Scaled
+from ..scaling.spec import Scale
+from ..scaling.table import NAMES_OBJECTS, record
+from .limits import require_counts
+from .options import Options
+
+_TELLING_ROWS = 8
+_LARGEST_MEAN_GROUP = 30
+
+
+class Pairing(NamedTuple):
+    objects: Column
+    attributes: Column
+
+
+def chosen_pairing(table: Table, columns: list[Column], options: Options) -> Pairing:
+    """For a table that is known to hold pairs."""
+    objects, attributes = (
+        None if name is None else table.column(name) for name in (options.objects, options.attributes)
+    )
+    others = [column for column in columns if column is not objects and column is not attributes]
+    if objects is not None and objects is attributes:
+        raise InputError(f"column {objects.name!r} cannot hold both the objects and the attributes")
+    if objects is not None and attributes is not None:
+        return Pairing(objects, attributes)
+    if objects is None and attributes is None:
+        if found := _oriented(*others) if len(others) == 2 else _log(columns):
+            return found
+    elif len(others) == 1:
+        return Pairing(objects or others[0], others[0]) if attributes is None else Pairing(others[0], attributes)
+    raise InputError(f"pairs need two columns, and there are {len(columns)}; name them with --objects and --attributes")
+
+
+def inferred_pairing(table: Table, columns: list[Column], named: Column | None) -> Pairing | None:
+    """None for a table with one object a row. `named` is the column that the user gave for the objects."""
+    if len(columns) < 2 or table.index is not None:
+        return None
+    if len(columns) == 2:
+        return _two_columns(table, columns, named)
+    found = _log(columns)
+    if found is not None and named in (None, found.objects):
+        return found
+    if named is None:
+        _require_no_sales(columns)
+    return None
+
+
+def _is_called(column: Column, vocabulary: set[str]) -> bool:
+    return not vocabulary.isdisjoint(words.words_of(column.name))
+
+
+def _oriented(first: Column, second: Column) -> Pairing:
+    """The objects come first, unless the columns' names say otherwise."""
+
+    def as_objects(column: Column) -> int:
+        return -1 if _is_called(column, words.ITEMS) else int(_is_called(column, words.HOLDERS - {"name", "id"}))
+
+    return Pairing(second, first) if as_objects(second) > as_objects(first) else Pairing(first, second)
+
+
+def _two_columns(table: Table, columns: list[Column], named: Column | None) -> Pairing | None:
+    pairing = _oriented(*columns) if named is None else Pairing(named, columns[columns[0] is named])
+    objects, attributes = pairing
+    if not objects.name or objects.is_marks or attributes.is_marks or _are_amounts(attributes):
+        return None
+    says_items, says_holders = _is_called(attributes, words.ITEMS), _is_called(objects, words.HOLDERS)
+    if len(objects.spelled.labels) == table.row_count:
+        return pairing if not table.has_header or (says_items and says_holders) else None
+    if named is not None or says_items or not table.has_header:
+        return pairing
+    if _are_amounts(objects):
+        return None
+    both = objects.spelled.codes.astype(np.int64) * (len(attributes.spelled.labels) + 1) + attributes.spelled.codes
+    distinct = len(np.unique(both))
+    # A list of pairs has little reason to say anything twice; rows of two categories soon must.
+    if 2 * distinct <= table.row_count and not says_holders:
+        return None
+    are_codes = _is_called(attributes, words.IDENTIFIERS | words.CODES)
+    are_figures = matching(attributes.values.labels, words.FIGURE.pattern).all() and not are_codes
+    if not are_figures and (says_holders or (distinct == table.row_count >= _TELLING_ROWS)):
+        return pairing
+    if table.is_frame and not says_holders:
+        return None
+    raise InputError(
+        f"cannot tell whether each row pairs an object ({objects.name}) with an attribute ({attributes.name}), or "
+        "is an object of its own; give --shape pairs or --shape many-valued"
+    )
+
+
+def _are_amounts(column: Column) -> bool:
+    labels = column.sample.values.labels
+    fractions = pc.any(pc.match_substring_regex(labels, r"\d[.,:/-]\d")).as_py()
+    return bool(fractions and matching(labels, words.FIGURE.pattern).all())
+
+
+def _log(columns: list[Column]) -> Pairing | None:
+    """A log numbers its transactions, lists each one's rows together, and varies only the item within one."""
+    rows = np.arange(min(SAMPLE_ROWS, len(columns[0])))
+    for key in columns:
+        changes = _changes(key.take(rows))
+        groups = int(changes.sum()) + 1
+        least = 2 if _is_called(key, words.PURCHASES) else FEW_VALUES + 1
+        if not least <= groups < len(rows) <= _LARGEST_MEAN_GROUP * groups or not _numbers_groups(
+            key.take(rows), groups
+        ):
+            continue
+        varying = [column for column in columns if (_changes(column.take(rows)) & ~changes).any()]
+        if len(varying) != 1 or varying[0].is_marks or matching(varying[0].values.labels, words.FIGURE.pattern).all():
+            continue
+        changes = _changes(key)
+        if not any((_changes(column) & ~changes).any() for column in columns if column is not varying[0]):
+            return Pairing(key, varying[0])
+    return None
+
+
+def _changes(column: Column) -> Array:
+    cells = column.cells
+    return np.asarray(pc.not_equal(cells[1:], cells[:-1]).fill_null(False).to_numpy(zero_copy_only=False))
+
+
+def _numbers_groups(column: Column, groups: int) -> bool:
+    labels, codes = column.spelled
+    is_key = _is_called(column, words.PURCHASES | {"id"})
+    is_unnamed_count = column.name.startswith("column") and matching(labels, r"\D{0,3}\d+").all()
+    return len(labels) == groups and codes.min() >= 0 and bool(is_key or is_unnamed_count)
+
+
+def _require_no_sales(columns: list[Column]) -> None:
+    """Lines of orders, with quantities or prices, can be analysed by order or by line."""
+    items = [column for column in columns if _is_called(column, words.ITEMS) and not column.is_marks]
+    for key in columns if items else ():
+        name = words.words_of(key.name)
+        is_key = name[0] in words.PURCHASES and (len(name) == 1 or name[-1] in words.IDENTIFIERS)
+        if is_key and key not in items and not key.is_marks and len(key.spelled.labels) < len(key):
+            raise InputError(
+                f"{key.name!r} repeats, so the objects may be its values or the rows. Give --shape many-valued for "
+                f"the rows, or --objects {key.name!r} --attributes {items[0].name!r}"
+            )
+
+
+def pairs_context(table: Table, pairing: Pairing, automatic: bool) -> Context:
+    """A pair with no attribute gives an object that has none."""
+    objects, attributes = pairing
+    owners = objects.spelled.codes
+    first_rows = np.full(len(objects.spelled.labels), 0)
+    first_rows[owners[::-1][owners[::-1] >= 0]] = np.flatnonzero(owners >= 0)[::-1]
+    ids = identifiers(objects, first_rows)
+    if attributes.holds_lists:
+        categories, lists = split(attributes, LIST_SEPARATOR)
+        listed = attributes.values.codes >= 0
+        held = lists.take(attributes.values.codes[listed])
+        owners, codes = owners[listed][held.owners()], held.values
+    else:
+        categories = merged_words(attributes.values)
+        present = categories.coded.codes >= 0
+        owners, codes = owners[present], categories.coded.codes[present]
+    require_counts(len(ids), len(categories.coded.labels))
+    names = categories.coded.labels.to_pylist()
+    roles = {
+        objects.name: NAMES_OBJECTS,
+        attributes.name: Scaled(Scale("attributes"), f"names {len(names):,} attributes{categories.remark()}"),
+    }
+    unused = Scaled(Scale("ignore", reason="not one of the pair"), "left out: not one of the pair")
+    return Context(
+        ids,
+        names,
+        Ragged.from_pairs(owners, codes, len(ids)),
+        {name: (attributes.name, name) for name in names},
+        scaling=[record(column.name, roles.get(column.name, unused), automatic) for column in table.columns],
+        layout={"shape": "pairs", "objects": objects.name, "attributes": attributes.name},
+    )

@@ -1,0 +1,119 @@
+"""The user's own databases, which are only read."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from ..errors import InputError, ServerError
+from .limits import require_within
+from .sources import HIDDEN, VARIABLE
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL, Connection
+
+Result = tuple[list[str], list[list[Any]]]
+
+_FETCHED_ROWS = 50_000
+_NOT_CODE = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/""", re.DOTALL)
+_READS = re.compile(r"[\s(]*(select|with|values|table|from)\b[^;]*[;\s]*", re.IGNORECASE)
+_WRITES = re.compile(r"\b(into|delete\s+from|update\s+\S+\s+set)\b", re.IGNORECASE)
+_READ_ONLY_TRANSACTIONS = ("postgresql", "mysql", "mariadb", "oracle")
+_FILE_DATABASES = ("sqlite", "duckdb")
+
+
+def run_cypher(query: str) -> Result:
+    from ..graph import connect
+
+    with connect() as graph:
+        names, rows = graph.gateway.table(query, {}, users_own=True)
+    # Neo4j's dates and times have their own types.
+    return names, [[getattr(row[name], "to_native", lambda value=row[name]: value)() for row in rows] for name in names]
+
+
+def run_sql(source: str, query: str) -> Result:
+    """One statement that only reads, in a transaction that is read-only where it can be and never committed."""
+    from sqlalchemy import NullPool, create_engine
+    from sqlalchemy.exc import ArgumentError, DBAPIError
+
+    code = _NOT_CODE.sub(" ", query)
+    if not _READS.fullmatch(code) or _WRITES.search(code):
+        raise InputError("the query must be one SELECT statement; only reading is allowed here")
+    url = _url(source)
+    backend = url.get_backend_name()
+    try:
+        arguments = {"read_only": True} if backend == "duckdb" else {}
+        connection = create_engine(url, poolclass=NullPool, connect_args=arguments).connect()
+    except (ImportError, ArgumentError, TypeError, ValueError) as error:
+        raise InputError(f"the database's driver is not installed, or refuses the URL: {_told(error, url)}") from None
+    except (DBAPIError, OSError) as error:
+        failure = InputError if backend in _FILE_DATABASES and not _is_busy(error) else ServerError
+        raise failure(f"cannot reach the {backend} database: {_told(error, url)}") from None
+    with connection:
+        try:
+            if backend in _READ_ONLY_TRANSACTIONS:
+                connection.exec_driver_sql("SET TRANSACTION READ ONLY")
+            return _fetch(connection, query)
+        except DBAPIError as error:
+            if error.connection_invalidated or _is_busy(error):
+                raise ServerError(f"the {backend} database failed: {_told(error, url)}") from None
+            raise InputError(f"the database refused the query: {_told(error, url)}") from None
+
+
+def _fetch(connection: "Connection", query: str) -> Result:
+    # Without parameters, % and :name in the query are only text.
+    result = connection.exec_driver_sql(query, execution_options={"no_parameters": True, "stream_results": True})
+    names = list(result.keys())
+    columns: list[list[Any]] = [[] for _ in names]
+    for rows in result.partitions(_FETCHED_ROWS):
+        for column, cells in zip(columns, zip(*rows, strict=True), strict=True):
+            column.extend(cells)
+        require_within("objects", len(columns[0]))
+        require_within("cells", len(columns[0]) * len(columns))
+    return names, columns
+
+
+def _url(source: str) -> "URL":
+    from sqlalchemy import make_url
+    from sqlalchemy.exc import ArgumentError
+
+    def value(match: re.Match[str]) -> str:
+        if match[1] not in os.environ:
+            raise InputError(f"the environment variable {match[1]} is not set")
+        is_login_or_parameter = match.end() <= source.rfind("@") or "?" in source[: match.start()]
+        return quote(os.environ[match[1]], safe="") if is_login_or_parameter else os.environ[match[1]]
+
+    expanded = VARIABLE.sub(value, source)
+    try:
+        url = make_url(expanded)
+    except (ArgumentError, ValueError):
+        url = None
+    # With a bare @ or / in the password, a part of it would be taken for the host and shown in errors.
+    if url is None or "@" in (url.host or "") or (url.host and "@" in (url.database or "")):
+        raise InputError("a database URL looks like postgresql://user:${PASSWORD}@host/name or sqlite:///file.db")
+    if url.get_backend_name() not in _FILE_DATABASES:
+        return url
+    path = Path((url.database or "").removeprefix("file:")).expanduser()
+    if not path.is_file():
+        raise InputError("there is no such database file")
+    if url.get_backend_name() == "sqlite":
+        return url.set(database=path.resolve().as_uri()).update_query_dict({"mode": "ro", "uri": "true"})
+    return url
+
+
+def _is_busy(error: Exception) -> bool:
+    return bool(re.search("database is locked|deadlock|timeout|could not set lock", str(_cause(error)), re.IGNORECASE))
+
+
+def _cause(error: Exception) -> Exception:
+    return getattr(error, "orig", None) or error
+
+
+def _told(error: Exception, url: "URL") -> str:
+    """The driver's own words, without the password."""
+    text = " ".join(str(_cause(error)).split())
+    secrets = [url.password, *(value for key, value in url.query.items() if re.search("pass|pwd|secret|token", key))]
+    for secret in filter(None, secrets):
+        text = text.replace(str(secret), HIDDEN)
+    return text

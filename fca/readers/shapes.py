@@ -1,0 +1,64 @@
+"""The one path from rows and columns to a context, by the table's shape."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..context import Context
+from ..errors import InputError
+from ..scaling.column import Table
+from ..scaling.spec import Scale
+from ..scaling.table import scale_table
+from .baskets import are_baskets, baskets_in, baskets_of
+from .body import table_in
+from .grid import Grid
+from .options import Options
+from .pairs import Pairing, chosen_pairing, inferred_pairing, pairs_context
+
+# An earlier run's entries of `Context.scaling`, by column.
+Earlier = Mapping[str, dict[str, Any]]
+
+
+def from_grid(grid: Grid, options: Options, earlier: Earlier) -> Context:
+    if not grid.head:
+        raise InputError(f"{grid.unit} 1: the file is empty; a table needs at least a header")
+    is_open = options.shape is None and options.attributes is None and not options.scales
+    were_baskets = any(entry["scale"] == "baskets" for entry in earlier.values())
+    if options.shape == "baskets" or (is_open and (were_baskets or are_baskets(grid))):
+        context = baskets_in(grid, options)
+    else:
+        table = table_in(grid, options)
+        context = from_table(table, options, earlier)
+        context.layout["header"] = table.has_header
+    context.layout.update(grid.layout)
+    return context
+
+
+def from_table(table: Table, options: Options, earlier: Earlier) -> Context:
+    given = {table.column(name).name: scale for name, scale in options.scales.items()}
+    objects = None if options.objects is None else table.column(options.objects)
+    scaled = [name for name, scale in given.items() if scale != Scale("ignore")]
+    if options.shape == "baskets" and not scaled:
+        return baskets_of(table, options)
+    columns = [column for column in table.columns if column.name not in given or column is objects]
+    roles = {entry["scale"]: name for name, entry in earlier.items()}
+    was_table = earlier.keys() == {column.name for column in table.columns} and "attributes" not in roles
+    pairing = None
+    if options.shape in ("pairs", "baskets") or options.attributes is not None:
+        if scaled:
+            raise InputError(f"column {scaled[0]!r} is given a scale, but pairs and baskets are not scaled")
+        pairing = chosen_pairing(table, columns, options)
+    elif options.shape is None and not scaled:
+        names = [roles.get("objects"), roles.get("attributes")]
+        if objects is None and set(names) <= {column.name for column in columns}:
+            pairing = Pairing(*(table.column(str(name)) for name in names))
+        elif objects is not None or not was_table:
+            pairing = inferred_pairing(table, columns, objects)
+    if pairing is not None:
+        return pairs_context(table, pairing, automatic=options.attributes is None)
+    context = scale_table(table, options.shape, objects, given, {} if "attributes" in roles else earlier)
+    scales = {entry["scale"]: entry["column"] for entry in context.scaling}
+    is_cross = scales.keys() <= {"cross", "objects", "ignore"} and not any("value" in each for each in context.scaling)
+    context.layout["shape"] = options.shape or ("cross" if is_cross else "many-valued")
+    if "objects" in scales:
+        context.layout["objects"] = scales["objects"] or str([each.name for each in table.columns].index("") + 1)
+    return context

@@ -1,0 +1,93 @@
+"""What a source is, going by its name alone."""
+
+import re
+from collections.abc import Callable
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+EXAMPLE_PREFIX = "example:"
+GRAPH = "neo4j:"
+HIDDEN = "***"
+VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+TEXT_FORMATS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
+    **{".cxt": "burmeister", ".ctx": "burmeister", ".dat": "fimi", ".cex": "conexp", ".slf": "galicia"},
+}
+_FORMATS = {
+    **TEXT_FORMATS,
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+}
+_URL = re.compile(r"[\w+]{2,}://")
+_DATABASE_FILE = re.compile(r"^((?:sqlite|duckdb)[\w+]*:///(?:file:)?)([^?$][^?]*)")
+_LOGIN = re.compile(r"(?P<before>://[^:/]*:)(?P<secret>.*)(?=@)", re.DOTALL)
+_PARAMETER = re.compile(
+    r"(?P<before>[?&;][\w.-]*(?:pass|pwd|secret|token|key|credential|odbc_connect)[\w.-]*=)(?P<secret>[^&]*)",
+    re.IGNORECASE,
+)
+
+
+def is_database(source: Any) -> bool:
+    """Whether it is a SQLAlchemy URL, or a variable that holds one."""
+    return isinstance(source, str) and bool(_URL.match(source) or VARIABLE.fullmatch(source))
+
+
+def is_file(source: Any) -> bool:
+    if isinstance(source, str):
+        return not (source == GRAPH or source.startswith(EXAMPLE_PREFIX) or is_database(source))
+    return isinstance(source, PathLike)
+
+
+def without_secrets(source: str, mask: str = HIDDEN) -> str:
+    """A URL with `mask` for its password. A password that is only named, as ${NAME}, stays."""
+
+    def hide(match: re.Match[str]) -> str:
+        return match[0] if VARIABLE.fullmatch(match["secret"]) else match["before"] + mask
+
+    return _LOGIN.sub(hide, _PARAMETER.sub(hide, source)) if is_database(source) else source
+
+
+def format_of(path: Path) -> str:
+    zipped = path.suffix.lower() == ".gz"
+    formats, ending = (TEXT_FORMATS, Path(path.stem).suffix) if zipped else (_FORMATS, path.suffix)
+    if ending.lower() not in formats:
+        raise InputError(f"the name must end in one of {', '.join(formats)}{', before .gz' * zipped}")
+    return formats[ending.lower()]
+
+
+def require_source(source: Any) -> None:
+    """Refuses what is plainly no context, without reading it."""
+    if is_database(source) and source.startswith(("neo4j", "bolt")):
+        raise InputError(f"to read from Neo4j, the source is {GRAPH} and the server's address goes in NEO4J_URI")
+    if is_database(source) and source.startswith(("http", "ftp", "s3:", "file:")):
+        raise InputError(f"{without_secrets(source)}: only a database is read by URL; give the path of a file")
+    if not is_file(source):
+        return
+    path = Path(source).expanduser()
+    try:
+        if not path.exists():
+            raise InputError("there is no such file")
+        format_of(path)
+    except (InputError, OSError) as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def default_name(source: Any) -> str:
+    """The dataset name that a source gets unless another is given."""
+    if isinstance(source, str) and source.startswith(EXAMPLE_PREFIX):
+        return source.removeprefix(EXAMPLE_PREFIX)
+    if not is_file(source):
+        kind = "a query" if isinstance(source, str) else "a table that is not from a file"
+        raise InputError(f"{kind} needs a dataset name; give one with --dataset")
+    return Path(re.sub(r"(?i)\.gz$", "", fspath(source))).stem
+
+
+def relocated(source: str, locate: Callable[[str], str]) -> str:
+    """The source with its path, or that of its database file, passed through `locate`."""
+    if is_file(source):
+        return locate(source)
+    return _DATABASE_FILE.sub(lambda match: match[1] + locate(match[2]), source)

@@ -1,0 +1,87 @@
+"""The values of a column as categories, with the spellings of one value merged."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..ragged import Array, Ragged
+from . import words
+from .column import Coded, Column, matching
+from .quantities import AmbiguousError, has_codes, has_unit, may_be_quantities, quantities_of
+
+_WORDS = re.compile(r"[^\W\d_]{3,}(?:[ /&'-]+[^\W\d_]+)*")
+
+
+class Categories(NamedTuple):
+    """`respelt` gives, for each word that was taken for another, that other."""
+
+    coded: Coded
+    respelt: dict[str, str]
+
+    def remark(self) -> str:
+        if not self.respelt:
+            return ""
+        typed, meant = next(iter(self.respelt.items()))
+        more = len(self.respelt) - 1
+        return f"; {typed!r} read as {meant!r}" + (f", and {more:,} more like it" if more else "")
+
+
+def categories_of(column: Column) -> Categories:
+    """2.50 is 2.5, 31/01/2024 is 2024-01-31, and Red is red. Codes such as 007 stay as typed."""
+    coded = column.values
+    if may_be_quantities(column) and not has_codes(column) and not has_unit(column):
+        with suppress(AmbiguousError):
+            quantities = quantities_of(column)
+            if not len(quantities.strays):
+                distinct = Coded.of(pa.array(quantities.values + 0.0, from_pandas=True))
+                labels = [str(quantities.cut_at(value)) for value in distinct.labels.to_pylist()]
+                return Categories(Coded(pa.array(labels, pa.string()), distinct.codes), {})
+    return merged_words(coded)
+
+
+def merged_words(coded: Coded) -> Categories:
+    """Words that differ in letter case, width or a final full stop take their most frequent spelling."""
+    labels: list[str] = coded.labels.to_pylist()
+    groups: dict[str, list[int]] = defaultdict(list)
+    for code, label in enumerate(labels):
+        if _WORDS.fullmatch(word := unicodedata.normalize("NFKC", label).removesuffix(".")):
+            groups[word.casefold()].append(code)
+    alike = [codes for codes in groups.values() if len(codes) > 1]
+    # Beside AaBb, letter case carries meaning in AABB too.
+    if not alike or any(re.search("[a-z][A-Z]", labels[code]) for codes in alike for code in codes):
+        return Categories(coded, {})
+    counts = coded.counts()
+    respelt: dict[str, str] = {}
+    for codes in alike:
+        usual = labels[max(codes, key=lambda code: (counts[code], -len(labels[code].encode()), labels[code]))]
+        respelt |= {labels[code]: usual for code in codes if labels[code] != usual}
+    return Categories(coded.renamed(pa.array([respelt.get(label, label) for label in labels])), respelt)
+
+
+def both_sides(column: Column) -> Coded:
+    """A yes/no column, with each side under its most frequent spelling."""
+    coded = categories_of(column).coded
+    labels, counts, is_yes = (
+        np.array(coded.labels.to_pylist(), object),
+        coded.counts(),
+        matching(coded.labels, words.YES),
+    )
+    for side in (is_yes, ~is_yes):
+        if side.any():
+            labels[side] = max(zip(counts[side], labels[side], strict=True))[1]
+    return coded.renamed(pa.array(labels, pa.string()))
+
+
+def split(column: Column, separator: str) -> tuple[Categories, Ragged]:
+    """The items that the cells list, and for each of the column's labels the numbers of its items."""
+    lists = pc.split_pattern(column.values.labels, separator)
+    items = merged_words(Column(column.name, lists.flatten(), column.notation, column.place).values)
+    owners: Array = pc.list_parent_indices(lists).to_numpy()
+    present = items.coded.codes >= 0
+    return items, Ragged.from_pairs(owners[present], items.coded.codes[present], len(lists))

@@ -1,0 +1,184 @@
+"""Numbers and dates, in the ways in which people write them."""
+
+import datetime
+import re
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from ..ragged import Array
+from .column import SAMPLE_ROWS, Column, flags, matching
+from .spec import Cut
+
+_UNIT = "[%$€£¥]"
+_GROUPING = "[ \u202f\u2009'’]"
+_EPOCH = datetime.datetime(1970, 1, 1)
+_DATE_LIKE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[ -][a-z]{3,9}[ -]\d{2,4}).*"
+_DATE_LIKE += r"|[a-z]{3,9} \d{1,2}, \d{4}.*"
+_DAYS = ["%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%d.%m.%Y"]
+_DAYS += [f"{first}{mark}{second}{mark}{year}" for first, second in (("%d", "%m"), ("%m", "%d"))
+          for mark, year in (("/", "%Y"), ("-", "%Y"), ("/", "%y"))]  # fmt: skip
+_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+
+
+class AmbiguousError(InputError):
+    """A column reads as two different sets of numbers or dates."""
+
+
+class Quantities(NamedTuple):
+    """A number for each row, or NaN. A date counts its seconds from 1970. `strays` are the rows with other text."""
+
+    values: Array
+    strays: Array
+    are_dates: bool = False
+
+    def cut_at(self, value: float) -> Cut:
+        if self.are_dates:
+            return (_EPOCH + datetime.timedelta(seconds=value)).isoformat().removesuffix("T00:00:00")
+        return int(value) if value.is_integer() and abs(value) < 1e16 else value
+
+
+def position_of(cut: Cut) -> float:
+    if not isinstance(cut, str):
+        return float(cut)
+    moment = datetime.datetime.fromisoformat(cut)
+    return (moment.replace(tzinfo=None) - (moment.utcoffset() or datetime.timedelta()) - _EPOCH).total_seconds()
+
+
+def quantities_of(column: Column) -> Quantities:
+    """The column as dates if most of its values look like dates, and otherwise as numbers."""
+    if (numbers := _plain_numbers(column)) is not None:
+        return Quantities(numbers, np.zeros(0, np.int64))
+    labels = column.values.labels
+    dates = _dates(column)
+    per_label = _numbers(column) if dates is None else dates
+    unread = np.isnan(per_label) & ~flags(pc.is_in(labels, pa.array(column.missing_words, pa.string())))
+    strays = np.flatnonzero(column.values.per_row(unread, False)) if unread.any() else np.zeros(0, np.int64)
+    return Quantities(column.values.per_row(per_label, np.nan), strays, dates is not None)
+
+
+def may_be_quantities(column: Column) -> bool:
+    """Whether most values start as a number or a date does."""
+    labels = column.sample.values.labels if column.sample.filled else column.values.labels
+    starts = matching(labels, rf"[-+−$€£¥ .,]*\d.*|-?inf.*|{_DATE_LIKE}")
+    return column.notation.date_format is not None or 2 * int(starts.sum()) >= len(labels) > 0
+
+
+def has_codes(column: Column) -> bool:
+    """Whether a value has a leading zero, or more digits than a number keeps."""
+    cells = column.cells
+    if not column.is_text:
+        return bool(pa.types.is_integer(cells.type) and (pc.max(cells).as_py() or 0) >= 10**15)
+    if _is_varied(column):
+        zeros = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
+        suspects = pa.concat_arrays([cells.filter(zeros), column.sample.values.labels])
+    else:
+        suspects = column.values.labels
+    return bool(matching(suspects, r"\+?0\d+|\+?\d{16,}").any())
+
+
+def has_unit(column: Column) -> bool:
+    return bool(flags(pc.match_substring_regex(column.values.labels, _UNIT)).any())
+
+
+def _is_varied(column: Column) -> bool:
+    return len(column) > SAMPLE_ROWS and 2 * len(column.sample.spelled.labels) > SAMPLE_ROWS
+
+
+def _plain_numbers(column: Column) -> Array | None:
+    """Measurements are nearly all different, so converting each cell is quicker than finding the distinct ones."""
+    cells, notation = column.cells, column.notation
+    if column.is_text:
+        if not _is_varied(column) or (notation.decimal or notation.likely_decimal) != "." or notation.date_format:
+            return None
+        absent = pc.is_in(cells, pa.array(["", *column.missing_words]))
+        if pc.any(absent).as_py():
+            cells = pc.if_else(absent, None, cells)
+    elif notation.missing or notation.date_format:
+        return None
+    try:
+        # A failed conversion is slow, so it is left to the first cells to fail.
+        cells[:SAMPLE_ROWS].cast(pa.float64(), safe=False)
+        return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _numbers(column: Column) -> Array:
+    labels, notation = column.values.labels, column.notation
+    if not pc.all(pc.string_is_ascii(labels)).as_py():
+        labels = pc.replace_substring(pc.utf8_normalize(labels, "NFKC"), "−", "-")
+    # Amounts in two currencies do not compare, so only the first sign is dropped.
+    if len(priced := labels.filter(pc.match_substring_regex(labels, _UNIT))):
+        unit = re.escape(re.findall(_UNIT, priced[0].as_py())[0])
+        labels = pc.replace_substring_regex(labels, f"^([-+]?){unit} ?| ?{unit}$", r"\1")
+    if notation.decimal or not column.is_text:
+        return _numbers_with(labels, notation.decimal if notation.decimal and column.is_text else ".")
+    likely, other = (_numbers_with(labels, mark) for mark in sorted(".,", key=notation.likely_decimal.__ne__))
+    unread = np.isnan(likely).sum(), np.isnan(other).sum()
+    if unread[0] != unread[1]:
+        return likely if unread[0] < unread[1] else other
+    if notation.doubtful_mark:
+        doubtful = flags(pc.match_substring(labels, notation.doubtful_mark)) & (abs(likely - other) > 0)
+        _require_none(column, doubtful, "may have a decimal mark or a thousands mark; give --decimal . or --decimal ,")
+    return likely
+
+
+def _numbers_with(labels: pa.Array, decimal: str) -> Array:
+    thousands = f"(?:[{'.' if decimal == ',' else ','}]|{_GROUPING})"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{thousands}\d{{3}})+)"
+    fits = matching(labels, rf"[-+]?(?:(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d+)?|inf|infinity)")
+    digits = pc.replace_substring(pc.replace_substring_regex(labels.filter(fits), thousands, ""), ",", ".")
+    numbers = np.full(len(labels), np.nan)
+    numbers[fits] = digits.cast(pa.float64()).to_numpy()
+    return numbers
+
+
+def _dates(column: Column) -> Array | None:
+    labels, given = column.values.labels, column.notation.date_format
+    first = labels[:SAMPLE_ROWS]
+    if given and 2 * np.isnan(_seconds(first, given)).sum() < len(first):
+        return _seconds(labels, given)
+    dated = first.filter(matching(first, _DATE_LIKE))
+    if 2 * len(dated) <= len(first):
+        return None
+    if matching(dated, r"\d{4}-.*").any():
+        forms = ["ISO8601"]
+    else:
+        examples = dated[:3].to_pylist()
+        forms = [day + time for day in _DAYS for time in _TIMES if any(_fits(each, day + time) for each in examples)]
+    readings = sorted(((_seconds(labels, form), form) for form in forms), key=lambda each: np.isnan(each[0]).sum())
+    if not readings:
+        return None
+    (best, form), (second, rival) = readings[0], readings[min(1, len(readings) - 1)]
+    if np.isnan(best).sum() == np.isnan(second).sum():
+        advice = f"may start with the day or the month; give --date-format '{form}' or --date-format '{rival}'"
+        _require_none(column, abs(best - second) > 0, advice)
+    return best
+
+
+def _fits(text: str, form: str) -> bool:
+    try:
+        return bool(datetime.datetime.strptime(text, form))
+    except ValueError:
+        return False
+
+
+def _seconds(labels: pa.Array, form: str) -> Array:
+    import pandas as pd
+
+    try:
+        moments = pd.to_datetime(labels.to_numpy(zero_copy_only=False), format=form, errors="coerce", utc=True)
+    except (ValueError, re.error) as error:
+        raise InputError(f"the date format {form!r} is not valid: {error}") from None
+    return np.asarray(
+        (moments.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    )
+
+
+def _require_none(column: Column, doubtful: Array, complaint: str) -> None:
+    if doubtful.any():
+        raise AmbiguousError(str(column.error(int(np.argmax(column.values.per_row(doubtful, False))), complaint)))

@@ -1,0 +1,174 @@
+"""One column under one scale (Ganter and Wille, Formal Concept Analysis, section 1.3).
+
+With cuts at 18 and 65, an age of 30 has the attribute 18<=age<65 under bins, age>=18 under the ordinal scale,
+and age>=18 and age<=65 under the interordinal one.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..context import tidy
+from ..errors import InputError
+from ..ragged import Array, Ragged
+from ..readers.limits import require_within
+from . import words
+from .categories import both_sides, categories_of, split
+from .column import LIST_SEPARATOR, Coded, Column, flags
+from .cuts import QUARTILES, cuts_by
+from .quantities import Quantities, position_of, quantities_of
+from .spec import Scale
+
+_SEPARATORS = ";|,"
+_LISTED = 5
+
+
+@dataclass(frozen=True)
+class Scaled:
+    """Row i has the attribute codes[i], or the attributes held.at(codes[i]) if there is `held`; -1 gives none.
+
+    `attributes` pairs each name with the value that it stands for, and `scale` has its cuts filled in.
+    """
+
+    scale: Scale
+    description: str
+    attributes: list[tuple[str, str | None]] = field(default_factory=list)
+    codes: Array | None = None
+    held: Ragged | None = None
+    chains: list[list[str]] = field(default_factory=list)
+
+
+def apply(column: Column, scale: Scale, quantities: Quantities | None = None) -> Scaled:
+    """`quantities` saves reading the column's numbers again."""
+    if scale.scale in _BY_VALUE:
+        return _BY_VALUE[scale.scale](column, scale)
+    if scale.order is not None:
+        return _ordered(column, scale, scale.order)
+    quantities = quantities or quantities_of(column)
+    if len(quantities.strays):
+        kind = "date" if quantities.are_dates else "number"
+        other = "" if scale.scale == "bins" else " give the order of the values,"
+        advice = f"Correct it, list it with --missing,{other} or list the column with --nominal or --ignore"
+        raise column.error(quantities.strays[0], f"is not a {kind}. {advice}")
+    if scale.cuts is None:
+        by_value = scale.scale != "bins" and scale.bins is None and not column.has_many_values
+        method = scale.method or ("values" if by_value else "quantiles")
+        bins = None if method == "values" else scale.bins or QUARTILES
+        scale = replace(scale, method=method, bins=bins, cuts=cuts_by(method, quantities, bins or 0))
+    cuts = sorted(scale.cuts or [], key=position_of)
+    if any(isinstance(cut, str) != quantities.are_dates for cut in cuts) and not np.isnan(quantities.values).all():
+        holds = "dates" if quantities.are_dates else "numbers"
+        raise InputError(f"column {column.name!r} holds {holds}, so its cuts must be {holds} too; got {cuts}")
+    if not cuts:
+        return _ignore(column, Scale("ignore", reason="constant"))
+    points, labels = np.array(list(map(position_of, cuts))), list(map(str, cuts))
+    cut = _bins if scale.scale == "bins" else _nested
+    return cut(column.name, replace(scale, cuts=cuts), labels, points, quantities.values)
+
+
+def _ignore(_: Column, scale: Scale) -> Scaled:
+    return Scaled(scale, f"left out: {scale.reason}" if scale.reason else "left out")
+
+
+def _cross(column: Column, scale: Scale) -> Scaled:
+    if scale.value is not None:
+        crosses = column.values.per_row(flags(pc.equal(column.values.labels, tidy(scale.value))), False)
+    elif column.is_marks:
+        crosses = column.rows_matching(words.YES)
+    else:
+        raise not_a_mark(column)
+    description = "one attribute" + ("" if scale.value is None else f", for {scale.value!r}")
+    return Scaled(scale, description, [(column.name, None)], crosses.astype(np.int8) - 1)
+
+
+def not_a_mark(column: Column) -> InputError:
+    advice = "Correct it, or list the column with --nominal to scale it by value"
+    return column.error(column.non_marks()[0], f"is not a mark such as 1, 0, X or an empty cell. {advice}")
+
+
+def _nominal(column: Column, scale: Scale) -> Scaled:
+    if scale.exact:
+        return _by_label(column, scale, column.values)
+    categories = categories_of(column)
+    return _by_label(column, scale, categories.coded, categories.remark())
+
+
+def _dichotomic(column: Column, scale: Scale) -> Scaled:
+    coded = both_sides(column) if column.is_marks else categories_of(column).coded
+    if len(coded.labels) > 2:
+        rarest = int(np.argmax(coded.codes == np.argmin(coded.counts())))
+        raise column.error(rarest, f"is one of {len(coded.labels):,} values, but a dichotomic column has two")
+    return _by_label(column, scale, coded)
+
+
+def _multi(column: Column, scale: Scale) -> Scaled:
+    found = (mark for mark in _SEPARATORS if pc.any(pc.match_substring(column.values.labels, mark)).as_py())
+    if not column.holds_lists:
+        scale = replace(scale, separator=scale.separator or next(found, None))
+    items, held = split(column, LIST_SEPARATOR if column.holds_lists else scale.separator or LIST_SEPARATOR)
+    return replace(_by_label(column, scale, items.coded, items.remark()), codes=column.values.codes, held=held)
+
+
+def _by_label(column: Column, scale: Scale, coded: Coded, remark: str = "") -> Scaled:
+    count = len(coded.labels)
+    require_within("attributes", count, f"column {column.name!r}")
+    attributes = [(f"{column.name}={label}", label) for label in coded.labels.to_pylist()]
+    description = f"{'multi-value' if scale.scale == 'multi' else scale.scale}, {count:,} value{'s' * (count != 1)}"
+    return Scaled(scale, description + remark, attributes, coded.codes)
+
+
+def _ordered(column: Column, scale: Scale, order: list[str]) -> Scaled:
+    labels = list(map(tidy, order))
+    for coded in (column.values, categories_of(column).coded):
+        ranks = pc.index_in(coded.labels, pa.array(labels))
+        if not ranks.null_count:
+            values = coded.per_row(ranks.to_numpy().astype(float), np.nan)
+            return _nested(column.name, scale, labels, np.arange(len(labels)), values)
+    stray = int(np.argmax(coded.per_row(flags(ranks.is_null()), False)))
+    raise column.error(stray, f"is not in the order that was given: {_listed(labels)}")
+
+
+def _bins(name: str, scale: Scale, labels: list[str], points: Array, values: Array) -> Scaled:
+    attributes: list[tuple[str, str | None]] = [(f"{name}<{labels[0]}", f"<{labels[0]}")]
+    attributes += [(f"{low}<={name}<{high}", f"[{low}, {high})") for low, high in pairwise(labels)]
+    attributes.append((f"{name}>={labels[-1]}", f">={labels[-1]}"))
+    return Scaled(scale, f"{len(attributes)} bins at {_listed(labels)}", attributes, _reached(points, values))
+
+
+def _nested(name: str, scale: Scale, labels: list[str], points: Array, values: Array) -> Scaled:
+    count, codes = len(labels), _reached(points, values)
+    signs = [[f">={label}" for label in labels]]
+    held = [list(range(reached)) for reached in range(count + 1)]
+    if scale.scale == "interordinal":
+        signs.append([f"<={label}" for label in reversed(labels)])
+        # Odd codes are the values that lie exactly on a cut.
+        codes = np.where(codes < 0, -1, 2 * codes.astype(np.int32) - np.isin(values, points))
+        held = [[*range((code + 1) // 2), *range(count, 2 * count - code // 2)] for code in range(2 * count + 1)]
+    attributes: list[tuple[str, str | None]] = [(name + sign, sign) for chain in signs for sign in chain]
+    chains = [[name + sign for sign in chain] for chain in signs]
+    return Scaled(scale, f"{scale.scale} at {_listed(labels)}", attributes, codes, Ragged.from_lists(held), chains)
+
+
+def _reached(points: Array, values: Array) -> Array:
+    """How many cuts each value reaches, or -1 if it is missing."""
+    codes = -np.isnan(values).astype(np.int16)
+    for point in points:
+        codes += values >= point
+    return codes
+
+
+def _listed(labels: Sequence[str]) -> str:
+    return ", ".join(labels if len(labels) <= _LISTED + 1 else [*labels[: _LISTED - 1], "...", labels[-1]])
+
+
+_BY_VALUE: dict[str, Callable[[Column, Scale], Scaled]] = {
+    "ignore": _ignore,
+    "cross": _cross,
+    "nominal": _nominal,
+    "dichotomic": _dichotomic,
+    "multi": _multi,
+}

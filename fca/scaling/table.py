@@ -1,0 +1,170 @@
+"""A cross table or a many-valued table to a context."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..context import Context
+from ..errors import InputError
+from ..ragged import Array, Ragged
+from ..readers.limits import require_within
+from . import summary_lines
+from .automatic import PASSING_REASONS, require_no_slips, scale_marks, scale_values
+from .column import FEW_VALUES, Column, Table
+from .cuts import QUARTILES
+from .objects import identifiers, name_column
+from .scales import Scaled, apply
+from .spec import SCALES, Scale
+
+Record = dict[str, Any]
+
+NAMES_OBJECTS = Scaled(Scale("objects"), "names the objects")
+
+_BLOCK_CELLS = 1 << 17
+_THREADED_ROWS = 50_000
+_OUTGROWN_VALUES = 5 * FEW_VALUES
+
+
+def scale_table(
+    table: Table, shape: str | None, objects: Column | None, given: Mapping[str, Scale], earlier: Mapping[str, Record]
+) -> Context:
+    """Each column gets the scale that is given, or else the one that an earlier run chose, or else a new choice."""
+    kept = [column for column in table.columns if given.get(column.name) != Scale("ignore")]
+    names = objects
+    if names is None:
+        was_scaled = {name for name, entry in earlier.items() if entry["automatic"] and entry["scale"] != "objects"}
+        free = [column for column in kept if column.name not in given and column.name not in was_scaled]
+        was_names = [column for column in free if earlier.get(column.name, {}).get("scale") == "objects"]
+        names = was_names[0] if was_names else name_column(table, free, kept)
+    columns = [column for column in table.columns if column is not names]
+    if unnamed := [column for column in columns if not column.name and column.name not in given]:
+        raise InputError(f"column {table.columns.index(unnamed[0]) + 1} has no name, and another names the objects")
+    ids = identifiers(names) if names is not None else table.index
+    scaled = _scaled(columns, shape, given, {} if shape == "cross" else earlier)
+    if names is not None:
+        scaled[names.name] = NAMES_OBJECTS
+    chosen = {*given, *([objects.name] if objects is not None else [])}
+    scaling = [record(column.name, scaled[column.name], column.name not in chosen) for column in table.columns]
+    parts = {column.name: scaled[column.name] for column in columns if scaled[column.name].codes is not None}
+    if not parts and any(entry.get("reason", "empty") not in PASSING_REASONS for entry in scaling):
+        advice = "Choose a --scale for one, or give --shape or --delimiter if the columns were misread"
+        raise InputError(f"no column gives an attribute ({'; '.join(summary_lines(scaling))}). {advice}")
+    origins = _origins(parts)
+    return Context(
+        (range(table.row_count) if table.is_frame else range(1, table.row_count + 1)) if ids is None else ids,
+        list(origins),
+        _rows(list(parts.values()), table.row_count),
+        origins,
+        scaling=scaling,
+        chains=[chain for part in parts.values() for chain in part.chains],
+    )
+
+
+def record(column: str, scaled: Scaled, automatic: bool) -> Record:
+    """An entry of `Context.scaling`."""
+    return {"column": column, **scaled.scale.settings(), "automatic": automatic, "description": scaled.description}
+
+
+def _scaled(
+    columns: Sequence[Column], shape: str | None, given: Mapping[str, Scale], earlier: Mapping[str, Record]
+) -> dict[str, Scaled]:
+    def settle(column: Column) -> Scaled | None:
+        """None for a yes/no column, whose scale depends on the others."""
+        entry = earlier.get(column.name)
+        if column.name in given:
+            return apply(column, _with_earlier_cuts(given[column.name], entry))
+        if shape == "cross":
+            return apply(column, Scale("cross"))
+        if entry is not None and _still_holds(entry, column):
+            try:
+                return apply(column, Scale.recorded(entry))
+            except InputError as error:
+                raise InputError(f"{error}. This scale is the last run's; --rescale chooses anew") from None
+        return None if column.is_marks else scale_values(column)
+
+    if columns and len(columns[0]) >= _THREADED_ROWS:
+        with ThreadPoolExecutor(min(8, len(columns))) as threads:
+            results = list(threads.map(settle, columns))
+    else:
+        results = list(map(settle, columns))
+    settled = dict(zip((column.name for column in columns), results, strict=True))
+    used = [column for column in columns if (part := settled[column.name]) is None or part.codes is not None]
+    if shape is None:
+        require_no_slips([column for column in used if column.name not in given and column.name not in earlier])
+    voters = [column for column in used if settled[column.name] or column.filled]
+    mostly_marks = 2 * sum(column.is_marks for column in voters) > len(voters) or not voters
+    is_cross_table = mostly_marks and shape != "many-valued"
+    return {
+        column.name: settled[column.name] or scale_marks(column, mostly_marks, is_cross_table) for column in columns
+    }
+
+
+def _with_earlier_cuts(scale: Scale, entry: Record | None) -> Scale:
+    """Cuts that were computed for the same request."""
+    if entry is None or "method" not in entry or scale.cuts is not None or entry["scale"] != scale.scale:
+        return scale
+    same_method = (scale.method == "width") == (entry["method"] == "width")
+    same_count = scale.bins == entry.get("bins") or (scale.bins is None and entry.get("bins") == QUARTILES)
+    if scale.order is None and same_method and same_count:
+        return replace(scale, cuts=entry["cuts"], method=entry["method"], bins=entry.get("bins"))
+    return scale
+
+
+def _still_holds(entry: Record, column: Column) -> bool:
+    if not entry["automatic"] or entry["scale"] not in SCALES or entry.get("reason") in PASSING_REASONS:
+        return False
+    # A small first sample must not make every later amount or name a category.
+    return entry["scale"] != "nominal" or len(column.values.labels) <= _OUTGROWN_VALUES
+
+
+def _origins(parts: Mapping[str, Scaled]) -> dict[str, tuple[str, str | None]]:
+    require_within("attributes", sum(len(part.attributes) for part in parts.values()))
+    origins: dict[str, tuple[str, str | None]] = {}
+    for column, part in parts.items():
+        for name, value in part.attributes:
+            if name in origins:
+                raise InputError(
+                    f"columns {origins[name][0]!r} and {column!r} both give the attribute {name!r}; rename one"
+                )
+            origins[name] = (column, value)
+    return origins
+
+
+def _rows(parts: list[Scaled], row_count: int) -> Ragged:
+    """Joins the columns' attributes, in blocks of rows that stay in the cache."""
+    if not parts or not row_count:
+        return Ragged.from_sizes(np.zeros(row_count, np.int64), np.zeros(0, np.int32))
+    codes = [part.codes for part in parts if part.codes is not None]
+    held = _held(parts) if any(part.held is not None for part in parts) else None
+    counts = [len(part.attributes) if part.held is None else part.held.length for part in parts]
+    firsts = np.cumsum([0, *counts[:-1]], dtype=np.int32)
+    if held is not None:
+        sizes = held.sizes()
+        crosses = sum(int(sizes[each[each >= 0] + first].sum()) for each, first in zip(codes, firsts, strict=True))
+        require_within("cells", crosses, "the scaled table")
+    pieces: list[tuple[Array, Array]] = []
+    step = max(1024, _BLOCK_CELLS // len(parts))
+    for start in range(0, row_count, step):
+        block = np.stack([each[start : start + step] for each in codes], dtype=np.int32).T.copy()
+        present = block >= 0
+        block += firsts
+        rows = Ragged.from_sizes(np.count_nonzero(present, axis=1), block[present])
+        if held is not None:
+            expanded = held.take(rows.values)
+            rows = Ragged(expanded.offsets[rows.offsets], expanded.values)
+        pieces.append((rows.sizes(), rows.values))
+    return Ragged.from_pieces(pieces)
+
+
+def _held(parts: list[Scaled]) -> Ragged:
+    """The attributes of every code of every column, end to end."""
+    pieces, first = [], 0
+    for part in parts:
+        count = len(part.attributes)
+        held = Ragged.from_sizes(np.ones(count, np.int64), np.arange(count)) if part.held is None else part.held
+        pieces.append((held.sizes(), held.values + first))
+        first += count
+    return Ragged.from_pieces(pieces)

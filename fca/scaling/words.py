@@ -1,0 +1,27 @@
+"""What the text of a cell or of a column's name says, apart from the rest of its table."""
+
+import re
+
+_ZERO_FRACTION = r"(?:[.,]0*)?(?:e[+-]?0+)?"
+YES = f"1{_ZERO_FRACTION}|[x×✓✔]\ufe0f?|true|yes"
+NO = f"0{_ZERO_FRACTION}|[.-]|false|no"
+MARK = re.compile(f"{YES}|{NO}", re.IGNORECASE)
+# A number, a date or a time, however it is written.
+FIGURE = re.compile(r"[-+−$€£¥.]{0,2} ?[\d０-９][\d０-９.,．:/'’ +eETZ" "\u202f-]*[%$€£¥]?")
+
+# Not Na and Nan, which are sodium and a name.
+MISSING = ("NA", "N/A", "n/a", "N/a", "#N/A", "#n/a", "NaN", "nan", "NAN", "NULL", "null")
+
+IDENTIFIERS = {"id", "uuid", "guid", "key", "number", "no", "nr"}
+CODES = {"code", "zip", "zipcode", "postcode", "phone", "sku", "isbn", "ean"}
+NAMES = {"id", "name", "object"}
+PURCHASES = {"transaction", "order", "invoice", "basket", "receipt", "object"}
+HOLDERS = NAMES | PURCHASES | {"user", "customer", "member", "person", "student", "patient", "session", "document"}
+ITEMS = {"attribute", "item", "product", "article", "tag", "feature", "property", "keyword", "skill", "term"}
+REMARKS = {"comment", "note", "remark", "description"}
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a column's name, lower-case and singular: `OrderIDs` gives order and id. Never empty."""
+    words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name)
+    return [word.lower().removesuffix("s") for word in words if word] or [""]
