@@ -1,0 +1,88 @@
+"""Commands that read a source and write a file from it."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import fca
+from fca.errors import InputError
+from fca.scaling import summary_lines
+
+from .options import Output
+from .output import printable, tell, write
+from .reading import AS_SAVED, Reading
+
+
+def init(
+    source: str,
+    /,
+    *,
+    dataset: str | None = None,
+    output: Path = Path("pipeline.toml"),
+    force: bool = False,
+    reading: Reading = AS_SAVED,
+) -> None:
+    """Write a pipeline file to edit, with the scale and the cut points that were chosen for each column.
+
+    Parameters
+    ----------
+    source
+        A file, a database URL or neo4j:.
+    dataset
+        The name in the graph. By default the file's.
+    output
+        The file to write.
+    force
+        Replace the file if it exists.
+    """
+    from fca.readers import default_name, without_secrets
+
+    from ..pipeline_draft import PASSWORD, draft
+
+    name = default_name(source) if dataset is None else dataset
+    if output.suffix.lower() != ".toml":
+        raise InputError(f"{output}: the name of a pipeline file must end in .toml")
+    _require_free(output, source, force)
+    context = _read(source, reading)
+    write(draft(context, name, source, asdict(reading), output.parent), Output(output=output))
+    if without_secrets(source) != source:
+        tell(f"The password is not in the file, which takes it from the environment as {PASSWORD}.")
+    print(printable(f"Wrote {output}. Edit it, then: fca run {output}"))
+
+
+def convert(source: str, output: Path, /, *, force: bool = False, reading: Reading = AS_SAVED) -> None:
+    """Write a source, after scaling, as a context file.
+
+    Parameters
+    ----------
+    source
+        A file, a database URL or neo4j:.
+    output
+        A .cxt, .dat, .csv or .tsv file, with .gz added to compress it.
+    force
+        Replace the file if it exists.
+    """
+    from fca.writers import write_context, writer_for
+
+    writer_for(output)
+    _require_free(output, source, force)
+    context = _read(source, reading)
+    write_context(context, output)
+    print(printable(f"Wrote {output}: {context.shape[0]:,} objects, {context.shape[1]:,} attributes."))
+
+
+def _require_free(output: Path, source: str, force: bool) -> None:
+    from fca.readers import is_file
+
+    Output(output=output).check(*[source] * is_file(source))
+    if output.exists() and not force:
+        raise InputError(f"{output}: exists already; choose another name, or replace it with --force")
+
+
+def _read(source: str, reading: Reading) -> "fca.Context":
+    context = fca.read_context(source, **asdict(reading))
+    for line in summary_lines(context.scaling):
+        tell(line)
+    return context
+
+
+COMMANDS = (init, convert)
