@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .lattice.build import build_lattice
     from .lattice.lattice import Lattice
     from .readers import read_context
+    from .writers import write_context
 
 __all__ = [
     "Constraints",
@@ -27,6 +28,7 @@ __all__ = [
     "parse_constraints",
     "read_constraints",
     "read_context",
+    "write_context",
 ]
 
 # Loaded on first use, so that a query never waits for Numba, nor an analysis for the Neo4j driver.
@@ -40,6 +42,7 @@ _MODULE_OF = {
     "parse_constraints": "constraints",
     "read_constraints": "constraints",
     "read_context": "readers",
+    "write_context": "writers",
 }
 
 if not TYPE_CHECKING:

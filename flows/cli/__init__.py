@@ -10,7 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from fca.errors import FcaError, InputError
 
-from . import analysis, constraints, pictures, queries, servers
+from . import analysis, constraints, pictures, queries, servers, sources
 from .output import tell
 
 _INTERRUPTED = 130
@@ -27,7 +27,7 @@ def _app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for module in (analysis, queries, pictures, servers):
+    for module in (analysis, sources, queries, pictures, servers):
         for command in module.COMMANDS:
             app.command(command)
     app.command(group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them."))
