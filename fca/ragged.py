@@ -40,6 +40,10 @@ class Ragged(NamedTuple):
         """Joins (sizes, values) pairs, end to end."""
         return Ragged.from_sizes(*(np.concatenate(part) for part in zip(*pieces, strict=True)))
 
+    @staticmethod
+    def joined(parts: Sequence["Ragged"]) -> "Ragged":
+        return Ragged.from_pieces([(part.sizes(), part.values) for part in parts])
+
     @property
     def length(self) -> int:
         return len(self.offsets) - 1

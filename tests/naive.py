@@ -16,6 +16,10 @@ def minimal(sets):
     return {one for one in sets if not any(other < one for other in sets)}
 
 
+def ratio(top, bottom):
+    return Fraction(top) / bottom if bottom else math.nan
+
+
 def key(intent):
     total = sum(int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], "big") for name in intent)
     return f"{total % 2**64:016x}"
@@ -104,6 +108,76 @@ class Naive:
             "becr": (self.alpha(intent, literal=False) + beta) / 2,
             "becr_literal": (self.alpha(intent, literal=True) + beta) / 2,
         }
+
+    def further_measures(self, intent, target, keep):
+        extent, count = self.extent(intent), len(self.rows)
+        share = {m: Fraction(len(column), count) for m, column in self.columns.items()}
+        held = {m: len(extent & column) for m, column in self.columns.items()}
+        chance, frequency = math.prod(share[m] for m in intent), Fraction(len(extent), count)
+        area = len(extent) * len(intent)
+        touched = sum(len(self.rows[g]) for g in extent) + sum(len(self.columns[m]) for m in intent) - area
+        return {
+            "robustness": sum(
+                keep ** len(kept) * (1 - keep) ** len(extent - kept)
+                for kept in subsets(extent)
+                if self.intent(kept) == intent
+            ),
+            "lift": ratio(frequency, chance),
+            "target_rate": ratio(held[target], len(extent)),
+            "target_gain": frequency * (ratio(held[target], len(extent)) - share[target]),
+            "separation": ratio(area, touched),
+            "probability": self.probability(intent),
+            "cue_validity": sum(ratio(len(extent), len(self.columns[m])) for m in intent),
+            "category_utility": frequency * sum(ratio(held[m], len(extent)) ** 2 - share[m] ** 2 for m in share)
+            if extent
+            else math.nan,
+        }
+
+    def probability(self, intent):
+        count = len(self.rows)
+        share = {m: Fraction(len(column), count) for m, column in self.columns.items()}
+        chance = math.prod(share[m] for m in intent)
+        return sum(
+            float(math.comb(count, k) * chance**k * (1 - chance) ** (count - k))
+            * math.prod(1 - float(share[m]) ** k for m in self.attributes - intent)
+            for k in range(count + 1)
+        )
+
+    def explanation(self, intent):
+        def without(names):
+            return self.closure(intent - names)
+
+        spanning = {m for m in intent if self.columns[m] == self.extent(intent)}
+        return {
+            "base": {
+                m for m in intent if m not in without({m} | {y for y in intent if self.columns[y] < self.columns[m]})
+            },
+            "extremal": {
+                m for m in intent if m not in without({y for y in intent if self.columns[y] == self.columns[m]})
+            },
+            "equivalent": spanning if len(spanning) > 1 else set(),
+        }
+
+    def introducing(self):
+        return set(self.rows.values()) | {self.closure({m}) for m in self.attributes}
+
+    def rule(self, premise, conclusion):
+        """Support, confidence and lift. An implication that no object supports still holds."""
+        support, given = len(self.extent(premise | conclusion)), len(self.extent(premise))
+        confidence = Fraction(support, given) if given else 1
+        return support, confidence, ratio(support * len(self.rows), given * len(self.extent(conclusion)))
+
+    def rules(self, kind):
+        """(premise, conclusion) pairs."""
+        intents = self.intents()
+        if kind == "basis":
+            pseudo = []
+            for each in subsets(self.attributes):
+                if each not in intents and all(self.closure(other) <= each for other in pseudo if other < each):
+                    pseudo.append(each)
+            return {(each, self.closure(each) - each) for each in pseudo}
+        pairs = {(each, each) for each in self.intents(1)} if kind == "exact" else covers(intents)
+        return {(h, lower - h) for lower, upper in pairs for h in minimal(self.generating_sets(upper)) if h != lower}
 
     def satisfies(self, intent, formula):
         """A formula is (on_objects, left, right), and a term ("is" | "not", name) or ("and" | "or", terms)."""

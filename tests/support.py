@@ -12,6 +12,7 @@ import pytest
 from hypothesis import strategies as st
 
 import fca
+from fca.measures import BOUNDS
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
@@ -138,7 +139,10 @@ def assert_expected(name, frame, upper_cover_counts):
 
 
 def assert_same_concepts(one, other, but=("level",)):
-    one, other = (frame.drop(columns=list(but)).sort_values("key", ignore_index=True) for frame in (one, other))
+    but = [*but, *(name for name in BOUNDS if (name in one) != (name in other))]
+    one, other = (
+        frame.drop(columns=but, errors="ignore").sort_values("key", ignore_index=True) for frame in (one, other)
+    )
     lists = ["intent", "generators"]
     assert one[lists].to_numpy().tolist() == other[lists].to_numpy().tolist()
     pd.testing.assert_frame_equal(

@@ -1,4 +1,5 @@
-// Each parameter is a column. $lower and $upper give the covers among these concepts, as positions.
+// Each parameter is a column, and $further a map of more.
+// $lower and $upper give the covers among these concepts, as positions.
 UNWIND range(0, size($key) - 1) AS i
 CREATE (c:FcaConcept {
   lattice: $lattice, key: $key[i], caption: $caption[i], intent: $intent[i],
@@ -9,6 +10,7 @@ CREATE (c:FcaConcept {
   log_stability: $log_stability[i], delta: $delta[i], leverage: $leverage[i],
   becr: $becr[i], becr_alpha: $becr_alpha[i], becr_beta: $becr_beta[i], becr_literal: $becr_literal[i]
 })
+FOREACH (name IN keys($further) | SET c[name] = $further[name][i])
 WITH collect(c) AS concepts
 UNWIND range(0, size($lower) - 1) AS i
 WITH concepts[$lower[i]] AS lower, concepts[$upper[i]] AS upper

@@ -8,6 +8,7 @@ from itertools import chain, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import InputError, LimitError, unknown
+from ..measures.ranking import column_of, columns_in
 from .formulas import WILDCARD, Constraints, Formula, Name, Term
 
 if TYPE_CHECKING:
@@ -45,17 +46,15 @@ class Vocabulary:
 
     @staticmethod
     def of(columns_by_attribute: Mapping[str, str | None], objects: Iterable[str]) -> "Vocabulary":
-        """An attribute with no recorded column still belongs to the one before its first "="."""
         columns = defaultdict(list)
-        for name, column in columns_by_attribute.items():
-            if column is not None or "=" in name:
-                columns[column or name.partition("=")[0]].append(name)
+        for name in columns_by_attribute:
+            if (column := column_of(name, columns_by_attribute)) is not None:
+                columns[column].append(name)
         return Vocabulary(columns_by_attribute, dict(columns), dict.fromkeys(objects))
 
     @staticmethod
     def of_context(context: "Context", constraints: Constraints) -> "Vocabulary":
-        columns = {name: context.origins.get(name, (None,))[0] for name in context.attributes}
-        return Vocabulary.of(columns, context.objects if speaks_of_objects(constraints) else ())
+        return Vocabulary.of(columns_in(context), context.objects if speaks_of_objects(constraints) else ())
 
     def expand(self, name: Name, on_objects: bool) -> list[str]:
         if on_objects:

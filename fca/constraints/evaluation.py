@@ -51,7 +51,7 @@ class _Sides:
                 holding |= ~met
         else:
             for name in (name for name, negated in side if negated):
-                holding |= ~self._lattice.extents_meet(self._context.attribute_numbers[name])
+                holding |= self._lattice.holders(name) == 0
         return holding
 
     def _refuting(self, literal: Literal) -> Array:

@@ -11,11 +11,12 @@ import numpy as np
 
 from ..constraints import Constraints
 from ..context import Context
-from ..kernels.arrays import sums
+from ..kernels.arrays import renumbered, sums
 from ..lattice.lattice import Lattice
-from ..lattice.tables import cut, spelled
-from ..measures import BOUNDS, COLUMNS
+from ..lattice.tables import cut, further_columns, spelled
+from ..measures import COLUMNS, RULE_KINDS
 from ..ragged import Array
+from ..rules import Rules
 from .gateway import Row
 
 # Sized to take a fraction of a second each, and little of the server's memory.
@@ -115,14 +116,15 @@ def concept_batches(lattice: Lattice) -> tuple[list[Batch], list[Batch]]:
     weights = lattice.intents.sizes() + np.diff(generators.sets.offsets[generators.starts])
     spans = _spans(weights, _LIST_ITEMS, _NODES)
     batch_of = np.repeat(np.arange(len(spans)), [stop - start for start, stop in spans])
-    covers = lattice.covers
+    covers, further = lattice.covers, further_columns(lattice)
     is_inside = batch_of[covers[:, 0]] == batch_of[covers[:, 1]]
     inside = covers[is_inside]
     bounds = np.searchsorted(inside[:, 0], np.array(spans).reshape(-1, 2))
 
     def parameters(number: int) -> Row:
         lower, upper = (inside[slice(*bounds[number])] - spans[number][0]).T.tolist()
-        return concept_properties(lattice, *spans[number]) | {"lower": lower, "upper": upper}
+        values = {name: _nullable(lattice.measure(name)[slice(*spans[number])]) for name in further}
+        return concept_properties(lattice, *spans[number]) | {"further": values, "lower": lower, "upper": upper}
 
     concepts = [Batch("load/concepts", partial(parameters, number)) for number in range(len(spans))]
     return concepts, list(_cover_batches("load/covers", lattice, covers[~is_inside], {}))
@@ -139,26 +141,47 @@ def _cover_batches(statement: str, lattice: Lattice, covers: Array, constants: R
 
 
 def detail_batches(lattice: Lattice) -> Iterator[Batch]:
-    """The maximal concepts, where each object and attribute is introduced, and the bounds."""
+    """The maximal concepts, and where each object and attribute is introduced."""
     keys, context, incidence = lattice.measure("key"), lattice.context, lattice.incidence
     yield from _chunked("load/tops", _RELATIONSHIPS, {}, keys=keys[lattice.upper_covers.sizes() == 0])
 
-    row_keys = sums(incidence.rows, incidence.keys).view(np.uint64)
-    kept = np.isin(row_keys, lattice.keys)
-    order = np.argsort(lattice.keys)
-    concepts = order[np.searchsorted(lattice.keys, row_keys[kept], sorter=order)]
+    concepts = lattice.rows_of(sums(incidence.rows, incidence.keys))
+    kept = concepts >= 0
     names = _texts(context.objects)[incidence.object_at[kept]]
-    yield from _chunked("load/object_concepts", _NODES, {}, names=names, keys=keys[concepts])
+    yield from _chunked("load/object_concepts", _NODES, {}, names=names, keys=keys[concepts[kept]])
 
     owners, ranks = lattice.intents.owners(), lattice.intents.values
     introduced = lattice.supports[owners] == incidence.columns.sizes().astype(np.int32)[ranks]
     names = _texts(context.attributes)[incidence.attribute_at[ranks[introduced]]]
     yield from _chunked("load/attribute_concepts", _NODES, {}, names=names, keys=keys[owners[introduced]])
 
-    unknown = np.flatnonzero(np.any([~np.isnan(lattice.measure(name)) for name in BOUNDS], axis=0))
-    columns = [_nullable(lattice.measure(name)[unknown]) for name in BOUNDS]
-    bounds = _texts(dict(zip(BOUNDS, row, strict=True)) for row in zip(*columns, strict=True))
-    yield from _chunked("load/bounds", _NODES, {}, keys=keys[unknown], bounds=bounds)
+
+def rule_batches(rules: Rules) -> Iterator[Batch]:
+    lattice, scores = rules.lattice, rules.scores
+    names = _texts(lattice.context.attributes)
+
+    def parameters(start: int, stop: int) -> Row:
+        rows = np.arange(start, stop)
+        sides = [
+            renumbered(side.take(rows), lattice.incidence.attribute_at) for side in (rules.premises, rules.conclusions)
+        ]
+        used = np.unique(np.concatenate([side.values for side in sides]))
+        premise, conclusion = (cut(tuple(np.searchsorted(used, side.values).tolist()), side.offsets) for side in sides)
+        premises, conclusions = (map(", ".join, cut(names[side.values].tolist(), side.offsets)) for side in sides)
+        return {
+            "attributes": names[used].tolist(),
+            "premise": premise,
+            "conclusion": conclusion,
+            "caption": [
+                f"{left} → {right}"[:_CAPTION_LENGTH].strip() for left, right in zip(premises, conclusions, strict=True)
+            ],
+            "kind": _texts(RULE_KINDS)[scores.kind[rows]].tolist(),
+            "key": lattice.measure("key")[scores.concept[rows]].tolist(),
+            **{name: _nullable(getattr(scores, name)[rows]) for name in ("support", "confidence", "lift")},
+        }
+
+    for span in _spans(rules.premises.sizes() + rules.conclusions.sizes(), _RELATIONSHIPS, _NODES):
+        yield Batch("load/rules", partial(parameters, *span))
 
 
 def set_batches(name: str, constraints: Constraints, members: Lattice) -> list[Batch]:

@@ -62,7 +62,7 @@ def _remove(gateway: Gateway, lattice: Row) -> None:
     """Nodes with many relationships go last, when few are left."""
     removed = 0
     with Progress("Removing an old lattice") as progress:
-        for kind in ("objects", "concepts", "attributes"):
+        for kind in ("rules", "objects", "concepts", "attributes"):
             while count := gateway.write(f"remove/{kind}", lattice=lattice["id"], limit=_NODES_AT_ONCE)[0]["removed"]:
                 removed += count
                 progress.show(f"{removed:,} nodes")

@@ -1,6 +1,7 @@
 """The graph as Python users see it."""
 
 import logging
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     from ..constraints import Constraints, ConstraintSource
     from ..lattice.lattice import Lattice
+    from ..rules import Rules
 
 log = logging.getLogger("fca")
 
@@ -57,6 +59,7 @@ class Graph:
         lattice: "Lattice",
         constraints: "ConstraintSource" = (),
         *,
+        rules: "Rules | None" = None,
         any_source: bool = True,
         clean_up: bool = True,
     ) -> int:
@@ -69,7 +72,7 @@ class Graph:
         from .publish import publish
 
         sets, old = as_sets(constraints), current_lattice(self.gateway, dataset)
-        new = publish(self.gateway, dataset, lattice, sets, any_source)
+        new = publish(self.gateway, dataset, lattice, sets, rules, any_source)
         for lost in {each["name"] for each in (old["sets"] if old else [])} - {each.name for each in sets}:
             log.warning(
                 "The constraint set %r belonged to the old lattice of %r; add it again to keep it.", lost, dataset
@@ -109,11 +112,12 @@ class Graph:
         """
         ranking, source = Ranking(by, limit, **filters), Dataset(self.gateway, dataset)
         question = queries.ranking_question(source, ranking, _formulas(source, constraints, sets))
-        notes = ranking.notes(source.lattice["object_count"], source.lattice["min_support"])
+        notes = ranking.notes(source.scope)
         frame = queries.answer(self.gateway, source, question, notes)
         if count_ties and len(frame):
             score = frame.iloc[-1].reindex([by, f"{by}_lower"]).dropna()
-            frame.attrs["ties"] = queries.count_ties(self.gateway, question, float(score.iloc[0]) if len(score) else 0)
+            last = float(score.iloc[0]) if len(score) else -math.inf
+            frame.attrs["ties"] = queries.count_ties(self.gateway, question, last)
         return frame
 
     def top_query(

@@ -5,6 +5,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..errors import InputError, require_known, unknown
+from ..measures import MEASURES, TARGETED
+from ..measures.ranking import Scope
 from .gateway import Gateway, Row
 
 if TYPE_CHECKING:
@@ -31,8 +33,27 @@ class Dataset:
     def omission(self) -> str | None:
         """What this lattice lacks, if it is not the full one."""
         lacks = [f"have under {self.lattice['min_support']:,} objects"] * bool(self.lattice["min_support"])
-        lacks += ["violate its constraints"] * (self.lattice["kind"] == "constrained")
+        lacks += ["violate its constraints"] * (self.lattice["kind"] == "constrained" or "formulas" in self.lattice)
+        lacks += self.lattice.get("omits", [])
         return f"{self.name!r} was published without the concepts that {' or '.join(lacks)}" if lacks else None
+
+    @property
+    def further_measures(self) -> list[str]:
+        return list(self.lattice.get("measures", []))
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(**{name: self.lattice[name] for name in Scope._fields if name in self.lattice})
+
+    def require_measure(self, name: str) -> str:
+        if name in (*MEASURES, *self.further_measures):
+            return name
+        from ..measures.further import FURTHER
+
+        if name in FURTHER:
+            option = "--target ATTRIBUTE" if name in TARGETED else f"--measures {name}"
+            raise InputError(f"{self.name!r} was published without {name}; run it again with {option}")
+        raise unknown("measure", name, [*MEASURES, *self.further_measures])
 
     def objects_covering(self, names: Sequence[str]) -> list[str]:
         """The names, if all are objects; otherwise every object's name."""

@@ -12,6 +12,7 @@ from ..errors import InputError, LimitError, ServerError
 from ..lattice.lattice import Lattice
 from ..measures import MEASURES
 from ..pool import core_count, run_all
+from ..rules import Rules
 from . import batches
 from .batches import Batch
 from .cleanup import this_loader
@@ -49,9 +50,13 @@ def require_publishable(dataset: str, sets: Sequence[Constraints]) -> None:
     require_storable("dataset", [dataset])
 
 
-def publish(gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Constraints], any_source: bool) -> int:
+def publish(
+    gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Constraints], rules: Rules | None, any_source: bool
+) -> int:
     """Returns the new lattice's id. The one it replaces is left for `clean_up`."""
-    context = lattice.context
+    context, scoring = lattice.context, lattice.scoring
+    if rules is not None and rules.lattice is not lattice:
+        raise InputError("these rules are from another lattice")
     require_publishable(dataset, sets)
     require_storable("object", context.objects)
     require_storable("attribute", context.attributes)
@@ -68,12 +73,18 @@ def publish(gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Con
         "kind": lattice.kind,
         "min_support": lattice.min_support,
         "formulas": list(map(str, lattice.constraints.formulas)) if lattice.constraints else None,
-        "unknown_measures": [name for name in MEASURES if np.isnan(lattice.measure(name)).any()],
+        "min_delta": lattice.min_delta,
+        "omits": list(lattice.omits),
+        "measures": list(scoring.measures),
+        "target": scoring.target,
+        "keep_probability": scoring.keep_probability if "robustness" in scoring.measures else None,
+        "rule_count": None if rules is None else len(rules),
+        "unknown_measures": [name for name in (*MEASURES, *scoring.measures) if np.isnan(lattice.measure(name)).any()],
         "source": context.source,
         "fingerprint": context.fingerprint,
         "loader": this_loader(),
     }
-    stages = _stages(lattice, sets)
+    stages = _stages(lattice, sets, rules)
     require_known_format(gateway)
     ensure_schema(gateway)
     new: int = gateway.write("load/begin", format=FORMAT, token=secrets.token_hex(16), properties=properties)[0]["id"]
@@ -91,7 +102,7 @@ def publish(gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Con
     return new
 
 
-def _stages(lattice: Lattice, sets: Sequence[Constraints]) -> dict[str, list[Batch]]:
+def _stages(lattice: Lattice, sets: Sequence[Constraints], rules: Rules | None) -> dict[str, list[Batch]]:
     """The batches of a stage can run at once, and need only the stages before."""
     concepts, covers = batches.concept_batches(lattice)
     first = list(batches.attribute_batches(lattice.context))
@@ -104,6 +115,7 @@ def _stages(lattice: Lattice, sets: Sequence[Constraints]) -> dict[str, list[Bat
         "Publishing attributes": first,
         "Publishing concepts": [*batches.object_batches(lattice.context), *concepts],
         "Publishing covers": last,
+        "Publishing rules": list(batches.rule_batches(rules)) if rules else [],
     }
 
 

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError, require_known, unknown
-from ..measures import BOUNDS, COLUMNS, MEASURES
+from ..measures import BOUNDS, COLUMNS, MEASURES, RULE_KINDS
 from ..measures.ranking import Ranking
 from .dataset import Dataset
 from .gateway import Gateway, Row
@@ -19,7 +20,13 @@ if TYPE_CHECKING:
 LIST_PARAMETERS = ("attributes", "objects")
 STRUCTURED_PARAMETERS = ("filters", "clauses", "limit")
 # Parameters that may be left out.
-_DEFAULTS: dict[str, Row] = {"top": {"filters": {}, "clauses": [], "limit": 10}, "violations": {"key": None}}
+_DEFAULTS: dict[str, Row] = {
+    "top": {"filters": {}, "clauses": [], "limit": 10},
+    "violations": {"key": None},
+    "rules": {"kind": None, "limit": 20},
+    "what_implies": {"limit": 20},
+    "implied_by": {"limit": 20},
+}
 _NO_LIMIT = (1 << 31) - 2
 
 
@@ -47,6 +54,8 @@ def named_question(dataset: Dataset | None, name: str, given: Row) -> Question:
             raise unknown("parameter", parameter, (each for each in wanted if each != "dataset"), f"query {name}")
     parameters = dict(_DEFAULTS.get(name, {}))
     if dataset is not None:
+        if "FcaRule" in statement(f"queries/{name}") and "rule_count" not in dataset.lattice:
+            raise InputError(f"{dataset.name!r} was published without rules; run it again with --rules")
         parameters |= {"dataset": dataset.name}
         parameters |= {key: _checked(dataset, key, value) for key, value in given.items() if value is not None}
     if missing := [parameter for parameter in wanted if parameter not in parameters]:
@@ -58,6 +67,12 @@ def _checked(dataset: Dataset, parameter: str, value: Any) -> Any:
     if parameter in LIST_PARAMETERS:
         value = list(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else [str(value)]
         (dataset.require_attributes if parameter == "attributes" else dataset.require_objects)(value)
+    elif parameter == "attribute":
+        dataset.require_attributes([value := str(value)])
+    elif parameter == "kind":
+        require_known("kind of rule", [value], RULE_KINDS)
+    elif parameter == "limit" and not (isinstance(value, Integral) and 0 <= int(value) <= _NO_LIMIT):
+        raise InputError(f"the limit must be a whole number between 0 and {_NO_LIMIT:,}; got {value!r}")
     elif parameter == "object":
         dataset.require_objects([value := str(value)])
     elif parameter in ("key", "other"):
@@ -69,9 +84,12 @@ def _checked(dataset: Dataset, parameter: str, value: Any) -> Any:
 
 def ranking_question(dataset: Dataset, ranking: Ranking, constraints: "Constraints | None") -> Question:
     lattice = dataset.lattice
+    dataset.require_measure(ranking.by)
     dataset.require_attributes(ranking.named_attributes)
+    if ranking.shuns_target:
+        ranking = ranking.without_column_of(lattice["target"], dataset.columns_by_attribute)
     filters = {
-        "min_support": ranking.floor(lattice["object_count"], lattice["min_support"]),
+        "min_support": ranking.floor(dataset.scope),
         "min_size": ranking.min_size,
         "max_size": ranking.max_size,
         "having": ranking.having,
@@ -98,7 +116,7 @@ def answer(gateway: Gateway, dataset: Dataset | None, question: Question, notes:
     import pandas as pd
 
     columns, rows = gateway.table(*question)
-    notes = list(notes)
+    notes, further = list(notes), dataset.further_measures if dataset else []
     if dataset is not None and dataset.omission:
         if any(row.get("pruned") for row in rows):
             notes.append(f"The answer was pruned away: {dataset.omission}.")
@@ -107,10 +125,19 @@ def answer(gateway: Gateway, dataset: Dataset | None, question: Question, notes:
     if "concept" in columns:
         rows = [_concept_row(row) for row in rows]
         bounds = [name for name in BOUNDS if any(name in row for row in rows)]
-        columns = [*COLUMNS, *bounds, *(name for name in columns if name not in ("concept", "support", "lattice_kind"))]
+        columns = [
+            *COLUMNS,
+            *further,
+            *bounds,
+            *(name for name in columns if name not in ("concept", "support", "lattice_kind")),
+        ]
+    elif "generators" in columns:
+        rows = [row | {"generators": _decoded(row["generators"])} for row in rows]
     frame = pd.DataFrame(rows, columns=columns)
     # A column that is null throughout would otherwise hold None rather than NaN.
-    frame = frame.astype({name: float for name in MEASURES if name in frame and frame[name].dtype == object})
+    frame = frame.astype(
+        {name: float for name in (*MEASURES, *further) if name in frame and frame[name].dtype == object}
+    )
     frame.attrs["notes"] = notes
     return frame
 
@@ -118,5 +145,9 @@ def answer(gateway: Gateway, dataset: Dataset | None, question: Question, notes:
 def _concept_row(row: Row) -> Row:
     concept = row.pop("concept") or {}
     if concept:
-        concept["generators"] = json.loads(f"[{','.join(concept['generators'])}]")
+        concept["generators"] = _decoded(concept["generators"])
     return concept | row
+
+
+def _decoded(generators: list[str]) -> Any:
+    return json.loads(f"[{','.join(generators)}]")

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from ..constraints import Constraints, parse_constraints
+from ..constraints import Constraints
 from ..context import Context
 from ..errors import ServerError
 from ..lattice import DEFAULT_MAX_CONCEPTS
@@ -19,8 +17,8 @@ if TYPE_CHECKING:
 
 
 def add_set(dataset: Dataset, name: str, constraints: Constraints) -> None:
-    """The members are generated from the stored context, which is far smaller than the stored lattice."""
-    from ..lattice.build import build_lattice
+    """The members are generated from the stored context, which is far smaller than a full lattice or an iceberg."""
+    from ..lattice.build import build_lattice, lattice_of
     from .batches import set_batches
 
     gateway, lattice = dataset.gateway, dataset.lattice
@@ -29,13 +27,12 @@ def add_set(dataset: Dataset, name: str, constraints: Constraints) -> None:
     plain = Context.from_sets(rows, list(columns))
     origins = {attribute: (column, None) for attribute, column in columns.items() if column is not None}
     context = Context(plain.source_ids, plain.attributes, plain.rows, origins)
-    formulas = constraints + parse_constraints("\n".join(lattice.get("formulas", [])))
-    limit = max(lattice["concept_count"], DEFAULT_MAX_CONCEPTS)
-    members = build_lattice(context, lattice["min_support"], formulas, max_concepts=limit)
-    if lattice["kind"] == "constrained":
-        # Its formulas need not describe it: it may have been a selection of rows.
-        published = gateway.read("lookup/keys", lattice=lattice["id"])[0]["keys"]
-        members = members.select(np.isin(members.measure("key"), published))
+    if lattice["kind"] in ("full", "iceberg"):
+        limit = max(lattice["concept_count"], DEFAULT_MAX_CONCEPTS)
+        members = build_lattice(context, lattice["min_support"], constraints, max_concepts=limit)
+    else:
+        intents = gateway.read("lookup/intents", lattice=lattice["id"])[0]["intents"]
+        members = lattice_of(context, intents).constrain(constraints)
     gateway.transact(partial(_replace, dataset, name, set_batches(name, constraints, members)))
 
 

@@ -4,7 +4,8 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from ..measures import require_measure
+from ..errors import InputError
+from ..measures import MEASURE_NAME
 
 
 @cache
@@ -24,7 +25,9 @@ def parameters_of(name: str) -> list[str]:
 
 def for_measure(name: str, measure: str, sometimes_unknown: bool = False) -> str:
     """A statement written for BECR, for another measure. No other text ever enters a statement."""
-    text = statement(name).replace("becr", require_measure(measure))
+    if not MEASURE_NAME.fullmatch(measure):
+        raise InputError(f"{measure!r} is not the name of a measure")
+    text = statement(name)
     if sometimes_unknown:
-        return text.replace(f"c.{measure}", f"coalesce(c.{measure}, c.{measure}_lower, 0)")
-    return text
+        text = text.replace("c.becr", "coalesce(c.becr, c.becr_lower, -Infinity)")
+    return text.replace("becr", measure)

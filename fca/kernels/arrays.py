@@ -111,6 +111,24 @@ def renumbered(lists: Ragged, numbers: Array) -> Ragged:
 
 
 @kernel
+def differences(lists: Ragged, chosen: Array, parts: Ragged) -> Ragged:
+    """For each i, the ascending list chosen[i] without parts[i], which lies inside it."""
+    offsets = np.zeros(len(chosen) + 1, np.int64)
+    for index in range(len(chosen)):
+        offsets[index + 1] = offsets[index] + size_at(lists, chosen[index]) - size_at(parts, index)
+    values, end = np.empty(offsets[-1], np.int32), 0
+    for index in range(len(chosen)):
+        part = parts.offsets[index]
+        for position in range(lists.offsets[chosen[index]], lists.offsets[chosen[index] + 1]):
+            if part < parts.offsets[index + 1] and parts.values[part] == lists.values[position]:
+                part += 1
+            else:
+                values[end] = lists.values[position]
+                end += 1
+    return Ragged(offsets, values)
+
+
+@kernel
 def sums(lists: Ragged, terms: Array) -> Array:
     """For each list, the sum of its values' terms, modulo 2^64."""
     totals = np.empty(len(lists.offsets) - 1, np.int64)

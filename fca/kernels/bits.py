@@ -29,6 +29,17 @@ def lowest(_typing: Any, word: Any) -> Any:
     return numba.int64(numba.int64), emit
 
 
+@instruction
+def highest(_typing: Any, word: Any) -> Any:
+    """The position of a word's highest set bit."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        zeros = builder.ctlz(arguments[0], context.get_constant(numba.boolean, False))
+        return builder.sub(context.get_constant(numba.int64, 63), zeros)
+
+    return numba.int64(numba.int64), emit
+
+
 @helper
 def words_for(bits: int) -> int:
     return max(1, (bits + 63) >> 6)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..ragged import Array
+from .arrays import filled
 from .jit import helper, kernel, routine
 
 _GOLDEN_RATIO = -0x61C8864680B583EB
@@ -32,3 +33,20 @@ def table_of(keys: Array) -> Array:
     for key in keys:
         table[slot_of(table, key)] = key
     return table
+
+
+@kernel
+def positions_of(keys: Array, wanted: Array) -> Array:
+    """Where each wanted key stands among the distinct `keys`, or -1."""
+    table = empty_table(len(keys))
+    places, zero_place = filled(len(table), -1), -1
+    for position, key in enumerate(keys):
+        slot = slot_of(table, key)
+        if key:
+            table[slot], places[slot] = key, position
+        else:
+            zero_place = position
+    found = np.empty(len(wanted), np.int32)
+    for index, key in enumerate(wanted):
+        found[index] = places[slot_of(table, key)] if key else zero_place
+    return found

@@ -55,7 +55,9 @@ def _agree_after(rows: Ragged, left: int, right: int, attribute: int) -> bool:
 
 
 @helper
-def _merge_holders(incidence: Incidence, branch: int, last_holder: Array, out: Ragged, weights: Array) -> int:
+def _merge_holders(
+    incidence: Incidence, branch: int, merging: bool, last_holder: Array, out: Ragged, weights: Array
+) -> int:
     """Writes the merged rows that hold the branch attribute, and returns their number."""
     rows, holders = incidence.rows, incidence.columns.values
     start, stop = (incidence.columns.offsets[branch], incidence.columns.offsets[branch + 1] - incidence.full_rows)
@@ -65,7 +67,7 @@ def _merge_holders(incidence: Incidence, branch: int, last_holder: Array, out: R
         for position in range(rows.offsets[leader], rows.offsets[leader + 1]):
             last_holder[rows.values[position]] = start
         end = start + 1
-        while end < stop and _agree_after(rows, leader, holders[end], branch):
+        while merging and end < stop and _agree_after(rows, leader, holders[end], branch):
             position = rows.offsets[holders[end]]
             while rows.values[position] < branch:
                 last_holder[rows.values[position]] += last_holder[rows.values[position]] == end - 1
@@ -105,7 +107,9 @@ def _frequent(merged: Ragged, weights: Array, count: int, min_weight: int, talli
 
 
 @routine
-def load_branch(incidence: Incidence, branch: int, min_weight: int, tallies: Tallies) -> tuple[Table, int, Array, int]:
+def load_branch(
+    incidence: Incidence, branch: int, min_weight: int, merging: bool, tallies: Tallies
+) -> tuple[Table, int, Array, int]:
     """The table, its row count, the attribute that each bit stands for, and the branch attribute's bit."""
     holders = size_at(incidence.columns, branch)
     cells = 1
@@ -113,7 +117,7 @@ def load_branch(incidence: Incidence, branch: int, min_weight: int, tallies: Tal
         cells += size_at(incidence.rows, incidence.columns.values[position])
     merged = Ragged(np.empty(holders + 1, np.int64), np.empty(cells, np.int32))
     weights = np.empty(4 * holders, np.int32)
-    count = _merge_holders(incidence, branch, tallies.last_holder, merged, weights)
+    count = _merge_holders(incidence, branch, merging, tallies.last_holder, merged, weights)
     attributes = tallies.met[: _frequent(merged, weights, count, min_weight, tallies)]
     bits = np.zeros((words_for(len(attributes)), 4 * count), np.int64)
     for row in range(count):
@@ -176,6 +180,28 @@ def intruder(table: Table, count: int, intents: Array, depth: int, limit: int) -
         shared = common(table, count, word, below(limit, word) & ~intents[depth, word])
         if shared:
             return (word << 6) + lowest(shared)
+    return -1
+
+
+@helper
+def first_fragile(table: Table, count: int, intents: Array, depth: int, limit: int, delta: int, lost: Array) -> int:
+    """The first attribute under `limit` and outside the intent that fewer than `delta` chosen objects lack, or -1."""
+    for word in range((limit + 63) >> 6):
+        fragile = below(limit, word) & ~intents[depth, word]
+        for place in range(64):
+            lost[place] = 0
+        for index in range(count):
+            if not fragile:
+                break
+            row = np.uint32(table.chosen[index])
+            lacking = fragile & ~table.bits[word, row]
+            while lacking:
+                place = lowest(lacking)
+                lost[place] += table.weights[row]
+                fragile &= ~(int(lost[place] >= delta) << place)
+                lacking &= lacking - 1
+        if fragile:
+            return (word << 6) + lowest(fragile)
     return -1
 
 

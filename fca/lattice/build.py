@@ -1,17 +1,25 @@
-"""Builds a lattice within limits."""
+"""Builds a lattice, or the wanted part of it, within limits."""
 
-from dataclasses import replace
-from functools import partial
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..context import Context
-from ..errors import InputError
+from ..errors import InputError, LimitError, require_known
 from ..kernels.arrays import renumbered
+from ..measures import DEFAULT_KEEP_PROBABILITY
+from ..measures.further import Scoring
+from ..measures.intensional import deltas
 from ..measures.ranking import Support, support_count
 from ..ragged import Array, Ragged
 from . import DEFAULT_MAX_CONCEPTS, dual
+from .choosing import NOT_INTRODUCING, introducing_intents
+from .columns import columns_of, extent_sizes
 from .incidence import Incidence, incidence_of, inverse
 from .lattice import Lattice
 from .limits import TOO_BIG_FOR_MEMORY, BoundedSearch, most_cells, refusal
@@ -21,8 +29,16 @@ from .steps import link, tree_of
 
 if TYPE_CHECKING:
     from ..constraints import Constraints, ConstraintSource
+    from ..constraints.clauses import Clause
+
+log = logging.getLogger("fca")
 
 _LARGEST_LIMIT = 1 << 30
+# A trial that overshoots by up to this factor still shows the exact support that fits.
+_OVERSHOOT = 3
+
+# Finding the advice takes seconds, so a refusal is worded only when it is raised.
+_Refusal = Callable[[], LimitError]
 
 
 def build_lattice(
@@ -31,72 +47,163 @@ def build_lattice(
     constraints: "ConstraintSource | None" = None,
     *,
     max_concepts: int = DEFAULT_MAX_CONCEPTS,
+    min_delta: int = 0,
+    fit: int | None = None,
+    aoc: bool = False,
+    measures: Sequence[str] = (),
+    target: str | None = None,
+    keep_probability: float = DEFAULT_KEEP_PROBABILITY,
 ) -> Lattice:
     """The concepts with at least `min_support` objects (a count, or a percentage such as "5%").
 
-    With `constraints`, only the compatible concepts are generated. Covers, generators and measures are
-    computed on first use. Raises LimitError, which names a support that fits, past `max_concepts`.
+    Only those are generated that satisfy the `constraints`, have `min_delta`, and with `aoc` introduce an object
+    or attribute. `fit` raises the support just enough to leave that many at most. The last three parameters
+    choose further measures. Covers, generators and measures are computed on first use.
+
+    Raises LimitError, which names a support that fits, past `max_concepts`.
     """
-    if not 1 <= max_concepts <= _LARGEST_LIMIT:
-        raise InputError(f"the concept limit must be between 1 and {_LARGEST_LIMIT:,}; got {max_concepts}")
+    for name, number, least in (("concept limit", max_concepts, 1), ("minimum delta", min_delta, 0), ("fit", fit, 1)):
+        if number is not None and not (isinstance(number, Integral) and least <= number <= _LARGEST_LIMIT):
+            raise InputError(f"the {name} must be a whole number between {least} and {_LARGEST_LIMIT:,}; got {number}")
+    scoring = Scoring(measures, target, keep_probability)
+    require_known("attribute", [] if target is None else [target], context.attribute_numbers, "the target")
     support = support_count(min_support or 0, context.shape[0])
-    incidence = incidence_of(context)
     if constraints is not None:
         from ..constraints import as_constraints
 
-        return _build_compatible(context, incidence, support, as_constraints(constraints), max_concepts)
-
-    search = BoundedSearch(incidence, requirements_of(incidence), max_concepts)
-    if not support and dual.is_wide(incidence):
-        lattice = _build_from_transpose(context, incidence, max_concepts)
-        if isinstance(lattice, str):
-            raise search.refusal(context.source, support, lattice)
-        return lattice
-    found = search.run(support)
-    if isinstance(found, str):
-        raise search.refusal(context.source, support, found)
-    intents, supports = _with_ends(incidence, found, support)
-    return Lattice(context, incidence, intents, supports, support, partial(link, incidence, tree_of(found), intents))
+        constraints = as_constraints(constraints)
+    builder = _Builder(context, incidence_of(context), constraints, int(min_delta), aoc)
+    if fit is not None:
+        support = builder.lowest_support(support, min(fit, max_concepts))
+    lattice = builder.attempt(support, max_concepts)
+    if not isinstance(lattice, Lattice):
+        raise lattice()
+    if fit is not None:
+        log.info("A minimum support of %s fits, with %s concepts.", f"{support:,}", f"{len(lattice):,}")
+    return replace(lattice, scoring=scoring)
 
 
-def _build_from_transpose(context: Context, incidence: Incidence, limit: int) -> Lattice | str:
-    transpose = dual.transpose(incidence)
-    found = BoundedSearch(transpose, requirements_of(transpose), limit).run(0)
-    if isinstance(found, str):
-        return found
-    extents, intent_sizes = _with_ends(transpose, found, 0)
-    if intent_sizes.sum() > most_cells():
-        return TOO_BIG_FOR_MEMORY
-    links = partial(dual.upright_links, transpose, tree_of(found), extents)
-    return Lattice(context, incidence, *dual.upright_concepts(transpose, extents), 0, links)
+def lattice_of(context: Context, intents: Sequence[Sequence[str]]) -> Lattice:
+    """Just the concepts that have these intents."""
+    incidence, number = incidence_of(context), context.attribute_numbers
+    numbered = Ragged.from_lists([number[name] for name in intent] for intent in sorted(intents, key=len))
+    ranked = renumbered(numbered, inverse(incidence.attribute_at))
+    return Lattice(context, incidence, ranked, extent_sizes(columns_of(incidence), ranked), 0)
 
 
-def _build_compatible(
-    context: Context, incidence: Incidence, support: int, constraints: "Constraints", limit: int
-) -> Lattice:
-    from ..constraints.clauses import clauses_on
-    from ..constraints.evaluation import violations
+@dataclass(frozen=True)
+class _Builder:
+    context: Context
+    incidence: Incidence
+    constraints: "Constraints | None"
+    min_delta: int
+    aoc: bool
 
-    clauses, number = clauses_on(context, constraints), context.attribute_numbers
-    pruning = [
-        ([number[name] for name, _ in clause.left], [number[name] for name, _ in clause.right])
-        for clause in clauses
-        if clause.is_positive
-    ]
-    ordered = incidence_of(context, priorities(pruning, incidence.attribute_count))
-    # The other clauses are applied afterwards, so their candidates need room.
-    room = limit if len(pruning) == len(clauses) else max(limit, DEFAULT_MAX_CONCEPTS)
-    search = BoundedSearch(ordered, requirements_of(ordered, pruning), room, tentative=True)
-    found = search.run(support)
-    if isinstance(found, str):
-        raise replace(search, limit=limit).refusal(context.source, support, found)
-    intents, supports = _with_ends(ordered, found, support)
-    intents = renumbered(intents, inverse(incidence.attribute_at)[ordered.attribute_at])
-    rows = np.flatnonzero(~violations(Lattice(context, incidence, intents, supports, support), clauses))
-    if len(rows) > limit:
-        fitting = int(np.sort(supports[rows])[-limit - 1]) + 1
-        raise refusal(context.source, f"has more than {limit:,} concepts", fitting)
-    return Lattice(context, incidence, intents.take(rows), supports[rows], support, constraints=constraints)
+    def lowest_support(self, least: int, count: int) -> int:
+        """Bisects, until a trial gives too many concepts but few enough to read the answer from their supports."""
+        fitting, trial = max(least, self.incidence.object_count + 1), least
+        while least < fitting:
+            lattice = self.attempt(trial, min(_OVERSHOOT * count, _LARGEST_LIMIT))
+            if not isinstance(lattice, Lattice):
+                least = trial + 1
+            elif len(lattice) > count:
+                return _support_for(lattice.supports, count)
+            else:
+                fitting = trial
+            trial = max(least, min(fitting - 1, int((least * fitting) ** 0.5)))
+        return fitting
+
+    def attempt(self, support: int, limit: int) -> Lattice | _Refusal:
+        if self.aoc:
+            return self._sifted(*self._introducing, support, limit)
+        if self.constraints is not None or self.min_delta:
+            return self._pruned(support, limit)
+        context, incidence = self.context, self.incidence
+        search = BoundedSearch(incidence, requirements_of(incidence), limit)
+        found = self._from_transpose(limit) if not support and dual.is_wide(incidence) else search.run(support)
+        if isinstance(found, str):
+            return partial(search.refusal, context.source, support, found)
+        if isinstance(found, Lattice):
+            return found
+        intents, supports = _with_ends(incidence, found, support)
+        links = partial(link, incidence, tree_of(found), intents)
+        return Lattice(context, incidence, intents, supports, support, links)
+
+    def _from_transpose(self, limit: int) -> Lattice | str:
+        transpose = dual.transpose(self.incidence)
+        found = BoundedSearch(transpose, requirements_of(transpose), limit).run(0)
+        if isinstance(found, str):
+            return found
+        extents, intent_sizes = _with_ends(transpose, found, 0)
+        if intent_sizes.sum() > most_cells():
+            return TOO_BIG_FOR_MEMORY
+        links = partial(dual.upright_links, transpose, tree_of(found), extents)
+        return Lattice(self.context, self.incidence, *dual.upright_concepts(transpose, extents), 0, links)
+
+    @cached_property
+    def _introducing(self) -> tuple[Ragged, Array]:
+        intents = introducing_intents(self.incidence)
+        return intents, extent_sizes(columns_of(self.incidence), intents)
+
+    @cached_property
+    def _clauses(self) -> "list[Clause]":
+        if self.constraints is None:
+            return []
+        from ..constraints.clauses import clauses_on
+
+        return clauses_on(self.context, self.constraints)
+
+    def _pruned(self, support: int, limit: int) -> Lattice | _Refusal:
+        number, incidence = self.context.attribute_numbers, self.incidence
+        pruning = [
+            ([number[name] for name, _ in clause.left], [number[name] for name, _ in clause.right])
+            for clause in self._clauses
+            if clause.is_positive
+        ]
+        if pruning:
+            priority = priorities(pruning, incidence.attribute_count)
+        else:
+            # An attribute that nearly all objects have, or nearly none, is the likeliest to be fragile.
+            holders = incidence.columns.sizes()[inverse(incidence.attribute_at)]
+            priority = np.minimum(holders, incidence.object_count - holders)
+        ordered = incidence_of(self.context, priority)
+        # What the search cannot test is tested afterwards, so its candidates need room.
+        room = limit if len(pruning) == len(self._clauses) and not self.min_delta else max(limit, DEFAULT_MAX_CONCEPTS)
+        search = BoundedSearch(ordered, requirements_of(ordered, pruning, self.min_delta), room, tentative=True)
+        found = search.run(support)
+        if isinstance(found, str):
+            return partial(replace(search, limit=limit).refusal, self.context.source, support, found)
+        intents, supports = _with_ends(ordered, found, support)
+        intents = renumbered(intents, inverse(incidence.attribute_at)[ordered.attribute_at])
+        return self._sifted(intents, supports, support, limit)
+
+    def _sifted(self, intents: Ragged, supports: Array, support: int, limit: int) -> Lattice | _Refusal:
+        """Those candidates that meet every requirement."""
+        candidates, wanted = Lattice(self.context, self.incidence, intents, supports, support), supports >= support
+        if self.constraints is not None:
+            from ..constraints.evaluation import violations
+
+            wanted &= ~violations(candidates, self._clauses)
+        if self.min_delta:
+            wanted &= deltas(self.incidence, candidates.columns, intents, supports) >= self.min_delta
+        rows = np.flatnonzero(wanted)
+        if len(rows) > limit:
+            excess = f"has more than {limit:,} concepts"
+            return partial(refusal, self.context.source, excess, _support_for(supports[rows], limit))
+        omits = [f"have a delta under {self.min_delta:,}"] * bool(self.min_delta) + [NOT_INTRODUCING] * self.aoc
+        return replace(
+            candidates,
+            intents=intents.take(rows),
+            supports=supports[rows],
+            constraints=self.constraints,
+            min_delta=self.min_delta,
+            omits=tuple(omits),
+        )
+
+
+def _support_for(supports: Array, count: int) -> int:
+    """The lowest minimum support that leaves at most `count` of more concepts."""
+    return int(np.sort(supports)[-count - 1]) + 1
 
 
 def _with_ends(incidence: Incidence, found: Found, support: int) -> tuple[Ragged, Array]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels.arrays import filled, first_at_least, grown, size_at
-from ..kernels.bits import bit, lowest, next_member
+from ..kernels.bits import bit, lowest, next_member, popcount
 from ..kernels.jit import helper, kernel, run_over, stopped
 from ..ragged import Array, Ragged
 from .incidence import Incidence
@@ -155,26 +155,25 @@ def _extents_of(columns: Columns, intents: Ragged, first: int, last: int, signal
     return sizes, objects[:end]
 
 
-def extents_meet(columns: Columns, intents: Ragged, objects: Array) -> Array:
-    """For each intent, whether its extent has one of the objects."""
-    chunks = _as_chunks(objects, len(columns.bits))
-    arguments = (columns, intents, chunks, np.unique(objects // CHUNK).astype(np.int64))
-    return np.concatenate(run_over("Testing formulas", intents.length, _extents_meet, *arguments))
+def extent_sizes(columns: Columns, intents: Ragged, among: Array | None = None) -> Array:
+    """For each set of attributes, how many objects have them all: of all objects, or of those given."""
+    chunks = columns.everyone if among is None else _as_chunks(among, len(columns.bits))
+    arguments = (columns, intents, chunks, np.flatnonzero(chunks.any(axis=1)))
+    return np.concatenate(run_over("Counting objects", intents.length, _extent_sizes, *arguments))
 
 
 @kernel
-def _extents_meet(
+def _extent_sizes(
     columns: Columns, intents: Ragged, wanted: Array, chunks: Array, first: int, last: int, signal: Array
 ) -> Array:
-    meeting = np.zeros(last - first, np.bool_)
-    extent = empty_chunks(2)
+    sizes, extent = filled(last - first, 0), empty_chunks(2)
     for concept in range(first, last):
         start = intents.offsets[concept]
         intent = intents.values[start : start + size_at(intents, concept)]
-        shared = 0
+        size = 0
         for chunk in chunks:
-            if not shared and not stopped(signal) and load_extent(columns, intent, chunk, extent, 0):
+            if not stopped(signal) and load_extent(columns, intent, chunk, extent, 0):
                 for word in range(CHUNK_WORDS):
-                    shared |= extent[0, word] & wanted[chunk, word]
-        meeting[concept - first] = shared != 0
-    return meeting
+                    size += popcount(extent[0, word] & wanted[chunk, word])
+        sizes[concept - first] = size
+    return sizes

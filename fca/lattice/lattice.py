@@ -1,20 +1,23 @@
 """A set of concepts as flat arrays, with everything else computed on first use."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..context import Context
-from ..errors import InputError, unknown
-from ..kernels.arrays import unions
-from ..measures import BOUNDS, COLUMNS, MEASURES, STABILITIES, becr, extensional, intensional, products
-from ..measures.ranking import Ranking
+from ..errors import InputError, require_known
+from ..kernels.arrays import sums, unions
+from ..kernels.hashing import positions_of
+from ..measures import BOUNDS, COLUMNS, STABILITIES, becr, extensional, intensional, products
+from ..measures.further import Scoring, function_of
+from ..measures.missing import HALVING, Decay, decay_of
+from ..measures.ranking import Ranking, Scope
 from ..ragged import Array, Ragged
-from . import order
-from .columns import Columns, columns_of, extents_meet, extents_of
+from . import choosing, order
+from .columns import Columns, columns_of, extent_sizes, extents_of
 from .faces import Faces, bottom_faces, faces_from_context
 from .generators import Generators, minimal_generators
 from .incidence import Incidence, inverse
@@ -26,15 +29,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ..constraints import Constraints, ConstraintSource
+    from ..rules import Rules
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Lattice:
-    """The full lattice of a context, an iceberg, or the concepts compatible with some formulas.
+    """The full lattice of a context, an iceberg, or any other part of it.
 
     Concepts go by row number. A kept top is the first row and a kept bottom the last. `intents` holds
     attributes by rank, as in `incidence`. `link` is set if every concept above a kept one is kept, and
-    `whole` if the concepts are rows of a larger lattice, whose measures they share.
+    `whole` if the concepts are rows of a larger lattice, whose measures they share. `omits` says
+    which concepts were left out, other than by support or by formulas.
     """
 
     context: Context
@@ -45,6 +50,9 @@ class Lattice:
     link: Callable[[], Links] | None = None
     constraints: "Constraints | None" = None
     whole: "tuple[Lattice, Array] | None" = None
+    scoring: Scoring = field(default_factory=Scoring)
+    min_delta: int = 0
+    omits: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.supports)
@@ -54,7 +62,13 @@ class Lattice:
 
     @property
     def kind(self) -> str:
-        return "constrained" if self.link is None else "iceberg" if self.min_support else "full"
+        if self.link is None:
+            return "part" if self.omits else "constrained"
+        return "iceberg" if self.min_support else "full"
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.incidence.object_count, self.min_support, self.min_delta, self.scoring.target)
 
     @cached_property
     def covers(self) -> Array:
@@ -73,13 +87,31 @@ class Lattice:
             return self.whole[0].generators.take(self.whole[1])
         return minimal_generators(self.intents, self.incidence.attribute_count, self._faces)
 
-    @property
+    @cached_property
     def keys(self) -> Array:
         """The keys as unsigned integers."""
-        return self._products[0].view(np.uint64)
+        return sums(self.intents, self.incidence.keys).view(np.uint64)
+
+    @cached_property
+    def chances(self) -> Array:
+        """The frequency that each intent would have if its attributes were independent."""
+        return products.chances_of(self.incidence, self.intents, list(map(self.ranks_of, self.context.chains)))
+
+    @cached_property
+    def columns(self) -> Columns:
+        return columns_of(self.incidence)
+
+    def rows_of(self, keys: Array) -> Array:
+        """The row of each integer key, or -1 if no concept here has it."""
+        return positions_of(self.keys.view(np.int64), keys.view(np.int64))
+
+    def ranks_of(self, attributes: Sequence[str]) -> Array:
+        numbers = self.context.attribute_numbers
+        require_known("attribute", attributes, numbers)
+        return inverse(self.incidence.attribute_at)[[numbers[name] for name in attributes]]
 
     def measure(self, name: str) -> Array:
-        """A read-only array with a value for each concept: NaN where unknown, or for a bound where known."""
+        """A read-only array with a value for each concept: NaN where it is unknown or undefined."""
         if name not in self._values:
             self._values.update({key: _frozen(values) for key, values in self._compute(name).items()})
         return self._values[name]
@@ -89,7 +121,7 @@ class Lattice:
         return [self.context.attributes[index] for index in np.sort(self.incidence.attribute_at[ranks])]
 
     def extent(self, concept: int) -> list[str]:
-        places = extents_of(self._columns, self.intents.take(np.array([range(len(self))[concept]]))).values
+        places = extents_of(self.columns, self.intents.take(np.array([range(len(self))[concept]]))).values
         return [self.context.objects[index] for index in np.sort(self.incidence.object_at[places])]
 
     def to_frame(self, rows: Array | None = None) -> "pd.DataFrame":
@@ -112,6 +144,22 @@ class Lattice:
         from .tables import ranked
 
         return ranked(self, Ranking(by, limit, **filters))
+
+    def best(self, limit: int, by: str = "becr", **filters: Any) -> "Lattice":
+        """The concepts of `top`, with the covers among them."""
+        rows, _ = choosing.best_rows(self, Ranking(by, limit, **filters))
+        return replace(self.select(rows), omits=(*self.omits, f"are not among the best {limit:,} by {by}"))
+
+    def aoc_poset(self) -> "Lattice":
+        """The concepts that introduce an object or an attribute, with the covers among them."""
+        wanted = sums(choosing.introducing_intents(self.incidence), self.incidence.keys).view(np.uint64)
+        return replace(self.select(np.isin(self.keys, wanted)), omits=(*self.omits, choosing.NOT_INTRODUCING))
+
+    def rules(self, kinds: Sequence[str] | str = ("exact", "association"), **thresholds: Any) -> "Rules":
+        """Exact rules, association rules or the basis, with `min_support`, `min_confidence` and `min_lift`."""
+        from ..rules import rules_of
+
+        return rules_of(self, kinds, **thresholds)
 
     def satisfies(self, constraints: "ConstraintSource") -> Array:
         """For each concept, whether it is compatible with the formulas."""
@@ -163,10 +211,9 @@ class Lattice:
             met = unions(self.intents, masks[self.incidence.attribute_at])
             yield from (met & np.int64(1) << place != 0 for place in range(len(batch)))
 
-    def extents_meet(self, attribute: int) -> Array:
-        """Which concepts have an object with the attribute of this number."""
-        holders = self.incidence.columns.at(inverse(self.incidence.attribute_at)[attribute])
-        return extents_meet(self._columns, self.intents, holders)
+    def holders(self, attribute: str) -> Array:
+        """For each concept, how many of its objects have the attribute."""
+        return extent_sizes(self.columns, self.intents, self.incidence.columns.at(self.ranks_of([attribute])[0]))
 
     @cached_property
     def _values(self) -> dict[str, Array]:
@@ -179,13 +226,13 @@ class Lattice:
         object_count = self.incidence.object_count
         match name:
             case "key":
-                return {name: products.as_text(self._products[0])}
+                return {name: products.as_text(self.keys)}
             case "support":
                 return {name: self.supports.astype(np.int64)}
             case "frequency":
                 return {name: self.supports / (object_count or np.nan)}
             case "leverage":
-                return {name: self.measure("frequency") - self._products[1]}
+                return {name: self.measure("frequency") - self.chances}
             case "trivial":
                 return {name: (self.supports == 0) | (self.supports == object_count)}
             case "level":
@@ -196,28 +243,30 @@ class Lattice:
                 return {name: self.generators.complete}
             case "becr" | "becr_alpha" | "becr_beta" | "becr_literal":
                 return self._becr()
+        if name.removesuffix("_lower").removesuffix("_upper") == "robustness":
+            return self._risks(decay_of(1 - self.scoring.keep_probability, object_count)).survival("robustness")
         if name in ("delta", *STABILITIES, *BOUNDS):
-            return _bounded(self._extensional() if name.startswith("extensional") else self._intensional())
+            return self._extensional() if name.startswith("extensional") else self._risks(HALVING).stabilities()
         if name in COLUMNS:
             raise InputError(f"{name!r} holds lists, so it is no measure; use to_frame()")
-        raise unknown("measure", name, MEASURES)
+        return {name: function_of(name)(self)}
 
     def _becr(self) -> dict[str, Array]:
         arguments = (self.incidence, self.intents, self.supports, self.generators)
         if self.link is not None:
-            return becr.becr(*arguments, self._products[0], None)
-        return becr.becr(*arguments, becr.keys_above(self.incidence, self.intents, self._faces), self._columns)
+            return becr.becr(*arguments, self.keys.view(np.int64), None)
+        return becr.becr(*arguments, becr.keys_above(self.incidence, self.intents, self._faces), self.columns)
 
     def _extensional(self) -> dict[str, Array]:
         if self.link is not None:
             return extensional.from_steps(self._links.runs, self.intents, self._has_bottom)
         return extensional.from_faces(self.intents, self.incidence.attribute_count, self._faces)
 
-    def _intensional(self) -> dict[str, Array]:
+    def _risks(self, decay: Decay) -> intensional.Risks:
         full_rows = self.incidence.full_rows
         if self.link is not None and self.min_support <= full_rows + 1:
-            return intensional.from_steps(self._links, self.supports, full_rows, self._has_bottom)
-        return intensional.from_context(self.incidence, self._columns, self.intents, self.supports)
+            return intensional.from_steps(self._links, self.supports, full_rows, self._has_bottom, decay)
+        return intensional.from_context(self.incidence, self.columns, self.intents, self.supports, decay)
 
     @property
     def _has_bottom(self) -> bool:
@@ -234,29 +283,12 @@ class Lattice:
         return self.link() if self._inner_count else Links([], Ragged.from_lists([]))
 
     @cached_property
-    def _columns(self) -> Columns:
-        return columns_of(self.incidence)
-
-    @cached_property
     def _faces(self) -> list[Faces]:
         if self.link is not None:
             inner = Faces(0, self._links.uppers, self.intents)
         else:
-            inner = faces_from_context(self.incidence, self._columns, self.intents, self._inner_count)
+            inner = faces_from_context(self.incidence, self.columns, self.intents, self._inner_count)
         return [inner, bottom_faces(self.incidence, len(self) - 1)] if self._has_bottom else [inner]
-
-    @cached_property
-    def _products(self) -> tuple[Array, Array]:
-        return products.keys_and_chances(self.incidence, self.intents)
-
-
-def _bounded(values: dict[str, Array]) -> dict[str, Array]:
-    """Gives each stability its two bounds, where it is unknown and only there."""
-    for name in values.keys() & set(STABILITIES):
-        known = ~np.isnan(values[name])
-        for bound in (f"{name}_lower", f"{name}_upper"):
-            values[bound] = np.where(known, np.nan, values.get(bound, np.nan))
-    return {**values, "delta": values["delta"].astype(np.int64)} if "delta" in values else values
 
 
 def _frozen(values: Array) -> Array:

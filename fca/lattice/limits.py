@@ -46,7 +46,7 @@ class BoundedSearch:
             if totals[FOUND] > budget.concepts:
                 return f"has more than {self.limit:,} concepts"
             if totals[VISITED] > budget.visits:
-                return f"needs more than {budget.visits:,} candidates tested against these formulas"
+                return f"needs more than {budget.visits:,} candidates tested"
             if found is not None or totals[CELLS] > most:
                 break
         return found or TOO_BIG_FOR_MEMORY

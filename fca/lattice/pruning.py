@@ -22,11 +22,12 @@ _LONGEST_CHAIN = 64
 
 
 class Requirements(NamedTuple):
-    """For each attribute, the clauses on whose left, and on whose right, it stands."""
+    """For each attribute, the clauses on whose left, and on whose right, it stands; and the least delta."""
 
     on_left: Ragged
     on_right: Ragged
     clause_count: int
+    min_delta: int
 
 
 class ClauseBits(NamedTuple):
@@ -53,11 +54,12 @@ def priorities(clauses: Sequence[Sides], attribute_count: int) -> Array:
     return np.where(mentioned, depths, depths.max(initial=0) + 1)
 
 
-def requirements_of(incidence: Incidence, clauses: Sequence[Sides] = ()) -> Requirements:
+def requirements_of(incidence: Incidence, clauses: Sequence[Sides] = (), min_delta: int = 0) -> Requirements:
     on_left, on_right = (
         transposed(Ragged.from_lists(clause[side] for clause in clauses), incidence.attribute_count) for side in (0, 1)
     )
-    return Requirements(on_left.take(incidence.attribute_at), on_right.take(incidence.attribute_at), len(clauses))
+    ranks = incidence.attribute_at
+    return Requirements(on_left.take(ranks), on_right.take(ranks), len(clauses), min_delta)
 
 
 @routine

@@ -3,6 +3,9 @@
 A child adds one attribute to its parent and closes the set. It is kept only if the closure brings in no
 earlier attribute (an *intruder*), so each concept is met once. The concepts whose first attribute is m
 form *branch* m, and branches are searched independently.
+
+Delta only shrinks as objects go, so an earlier attribute that too few objects lack rules out a whole subtree
+(the idea of Buzmakov, Kuznetsov and Napoli's Sofia). Attributes too rare for a branch's table are not tested.
 """
 
 from functools import partial
@@ -15,7 +18,18 @@ from ..kernels.bits import below, bit, fill_below, fill_between, list_members, n
 from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
 from ..pool import spans
 from ..ragged import Array
-from .branch import Table, common, intruder, load_branch, merge_chosen, new_tallies, select, weight_of, with_room
+from .branch import (
+    Table,
+    common,
+    first_fragile,
+    intruder,
+    load_branch,
+    merge_chosen,
+    new_tallies,
+    select,
+    weight_of,
+    with_room,
+)
 from .incidence import Incidence
 from .pruning import ClauseBits, Requirements, can_lead, clause_bits, compatible, narrow_to_kernel
 
@@ -64,11 +78,17 @@ class _Job(NamedTuple):
 
 
 class _Path(NamedTuple):
-    """For each depth: the intent, the attributes still open, and where its rows end."""
+    """For each depth: the intent, the attributes still open, and where its rows end.
+
+    Rows merge if they agree on the `telling` attributes. No child adds one past its `ceilings`. `lost` is scratch.
+    """
 
     intents: Array
     open_sets: Array
     row_ends: Array
+    telling: Array
+    ceilings: Array
+    lost: Array
 
 
 def search(
@@ -76,7 +96,7 @@ def search(
 ) -> tuple[Found | None, Array]:
     """The concepts, unless the budget ran out; and the totals to set against the budget."""
     totals = np.zeros(len(budget), np.int64)
-    min_weight = max(1, min_support - incidence.full_rows)
+    min_weight = max(1, min_support - incidence.full_rows, requirements.min_delta)
     longest_row = int(incidence.rows.sizes().max(initial=0))
     job = _Job(incidence, requirements, min_weight, longest_row, budget, totals)
     calls = [partial(_search_branches, job, *span) for span in branch_spans(incidence)]
@@ -111,7 +131,8 @@ def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
         if incidence.leaders[branch] != branch or not can_lead(clauses, branch, len(incidence.keys), scratch):
             continue
         concepts, trail = ends[0], ends[2]
-        table, rows, attributes, root = load_branch(incidence, branch, job.min_weight, tallies)
+        merging = not job.requirements.min_delta
+        table, rows, attributes, root = load_branch(incidence, branch, job.min_weight, merging, tallies)
         # Loading reads every row of the branch a few times.
         add_shared(job.totals, WORK, 2 * holders * len(incidence.rows.values) // len(incidence.object_at))
         out = _descend(job, table, rows, attributes, root, out, ends, signal)
@@ -134,9 +155,13 @@ def _descend(
     """Searches one branch. `ends` counts the concepts, intent values and trail numbers in `out`."""
     words, depths = len(table.bits), min(rows, job.longest_row) + 2
     clauses = clause_bits(job.requirements, attributes)
-    path = _Path(
-        np.empty((depths, words), np.int64), np.empty((depths, words), np.int64), np.empty(depths + 1, np.int64)
-    )
+    open_sets = telling = np.empty((depths, words), np.int64)
+    if job.requirements.min_delta:
+        telling = np.empty((depths, words), np.int64)
+        for depth in range(depths):
+            fill_below(telling, depth, words, len(attributes))
+    intents, row_ends = np.empty((depths, words), np.int64), np.empty(depths + 1, np.int64)
+    path = _Path(intents, open_sets, row_ends, telling, filled(depths, root), filled(64, 0))
     fill_below(path.intents, 0, words, 0)
     fill_between(path.open_sets, 0, root, len(attributes))
     plain = not job.requirements.clause_count
@@ -171,7 +196,8 @@ def _advance(
     """Searches for a moment, or until something must grow. Returns the depth to go on from, or -1."""
     words = len(table.bits)
     storing = add_shared(job.totals, CELLS, 0) <= job.budget.cells
-    tracing = not job.requirements.clause_count and (storing or job.budget.cells < 0)
+    min_delta = job.requirements.min_delta
+    tracing = not job.requirements.clause_count and not min_delta and (storing or job.budget.cells < 0)
     found = visited = cells = work = 0
     while depth >= 0 and work < _WORK_BETWEEN_REPORTS and _has_room(out, ends, len(attributes)):
         start, stop = path.row_ends[depth], path.row_ends[depth + 1]
@@ -179,7 +205,7 @@ def _advance(
             break
         viable = narrow_to_kernel(clauses, path.intents, path.open_sets, depth)
         attribute = next_member(path.open_sets, depth, words, 0)
-        if not viable or attribute < 0 or (depth == 0 and attribute != root):
+        if not viable or attribute < 0 or attribute > path.ceilings[depth]:
             depth -= 1
             continue
         path.open_sets[depth, attribute >> 6] ^= bit(attribute)
@@ -198,10 +224,18 @@ def _advance(
         _close(table, count, path, depth, attribute)
         if not narrow_to_kernel(clauses, path.intents, path.open_sets, depth + 1):
             continue
+        fragile = -1
+        if min_delta:
+            work += count
+            fragile = first_fragile(table, count, path.intents, depth + 1, len(attributes), min_delta, path.lost)
+            if 0 <= fragile < attribute:
+                continue
         depth += 1
+        # A fragile attribute must join the intent, so it cannot be passed over.
+        path.ceilings[depth] = len(attributes) if fragile < 0 else fragile
         # Only the trail needs the tries that are bound to fail within the branch.
-        work += _prepare_children(table, count, path, depth, root if tracing else attribute, job.min_weight)
-        if compatible(clauses, path.intents, depth):
+        work += _prepare_children(table, count, path, depth, root if tracing else attribute, job)
+        if fragile < 0 and compatible(clauses, path.intents, depth):
             size = size_of(path.intents, depth, words)
             found, cells = found + 1, cells + size
             if storing:
@@ -223,17 +257,17 @@ def _close(table: Table, count: int, path: _Path, depth: int, attribute: int) ->
 
 
 @helper
-def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: int, min_weight: int) -> int:
+def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: int, job: _Job) -> int:
     """Merges the rows, and closes for good each attribute that is too rare or has an intruder under `limit`.
 
     Returns the work done.
     """
-    words = len(table.bits)
+    words, min_weight, min_delta = len(table.bits), job.min_weight, job.requirements.min_delta
     work = count * words
     attribute = next_member(path.open_sets, depth, words, 0)
     start = end = path.row_ends[depth]
     if attribute >= 0:
-        end = merge_chosen(table, count, path.open_sets, depth, start)
+        end = merge_chosen(table, count, path.telling, depth, start)
     path.row_ends[depth + 1] = end
     while attribute >= 0:
         if min_weight > 1 and end - start > _MANY_ROWS and weight_of(table, start, end, attribute) < min_weight:
@@ -242,7 +276,11 @@ def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: 
         else:
             work += end - start + _WORK_OF_A_TRY
             count, weight = select(table, start, end, attribute)
-        if weight < min_weight or intruder(table, count, path.intents, depth, limit) >= 0:
+        if (
+            weight < min_weight
+            or intruder(table, count, path.intents, depth, limit) >= 0
+            or (min_delta > 1 and first_fragile(table, count, path.intents, depth, limit, min_delta, path.lost) >= 0)
+        ):
             path.open_sets[depth, attribute >> 6] ^= bit(attribute)
         attribute = next_member(path.open_sets, depth, words, attribute + 1)
     return work

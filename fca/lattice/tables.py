@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import require_known
 from ..kernels.arrays import renumbered
-from ..measures import BOUNDS, COLUMNS
+from ..measures import BOUNDED, COLUMNS
 from ..measures.ranking import Ranking
 from ..ragged import Array, Ragged
+from .choosing import best_rows
 
 if TYPE_CHECKING:
     from .lattice import Lattice
@@ -27,20 +27,22 @@ def spelled(lattice: "Lattice", sets: Ragged, names: Array, kind: type = list) -
     return cut(kind(names[sets.values].tolist()), sets.offsets)
 
 
-def measured_columns(lattice: "Lattice") -> list[str]:
-    """Every column that is an array. Bounds are there only if some stability is unknown."""
-    bounds = [name for name in BOUNDS if not np.isnan(lattice.measure(name)).all()]
-    return [name for name in COLUMNS if name not in ("intent", "generators")] + bounds
+def further_columns(lattice: "Lattice", *more: str) -> list[str]:
+    """The chosen measures, and the bounds of what a part of a lattice may not be able to compute."""
+    names = [name for name in dict.fromkeys([*lattice.scoring.measures, *more]) if name not in COLUMNS]
+    costly = {"full": (), "iceberg": BOUNDED[1:]}.get(lattice.kind, BOUNDED)
+    return names + [f"{name}_{end}" for name in costly if name in (*COLUMNS, *names) for end in ("lower", "upper")]
 
 
-def frame_of(lattice: "Lattice", rows: Array) -> pd.DataFrame:
+def frame_of(lattice: "Lattice", rows: Array, *more: str) -> pd.DataFrame:
     names = np.array(lattice.context.attributes, object)
     generators = lattice.generators.take(rows)
     lists = {
         "intent": spelled(lattice, lattice.intents.take(rows), names),
         "generators": cut(spelled(lattice, generators.sets, names), generators.starts),
     }
-    frame = pd.DataFrame({name: lattice.measure(name)[rows] for name in measured_columns(lattice)}, index=rows)
+    columns = [name for name in COLUMNS if name not in lists] + further_columns(lattice, *more)
+    frame = pd.DataFrame({name: lattice.measure(name)[rows] for name in columns}, index=rows)
     for name, values in lists.items():
         frame.insert(COLUMNS.index(name), name, pd.Series(values, index=rows, dtype=object))
     return frame
@@ -48,24 +50,7 @@ def frame_of(lattice: "Lattice", rows: Array) -> pd.DataFrame:
 
 def ranked(lattice: "Lattice", ranking: Ranking) -> pd.DataFrame:
     """`attrs` holds `notes`, and the number of concepts that `tie` at the last score."""
-    number = lattice.context.attribute_numbers
-    require_known("attribute", ranking.named_attributes, number)
-    object_count, sizes = lattice.incidence.object_count, lattice.intents.sizes()
-    wanted = (lattice.supports >= ranking.floor(object_count, lattice.min_support)) & (sizes >= ranking.min_size)
-    if ranking.max_size is not None:
-        wanted &= sizes <= ranking.max_size
-    if ranking.limit is not None:
-        wanted &= ~lattice.measure("trivial")
-    for names, present in ((ranking.having, True), (ranking.lacking, False)):
-        for met in lattice.intents_meet([[number[name]] for name in names]):
-            wanted &= met == present
-
-    rows = np.flatnonzero(wanted)
-    scores = lattice.measure(ranking.by)[rows]
-    if f"{ranking.by}_lower" in BOUNDS:
-        scores = np.where(np.isnan(scores), lattice.measure(f"{ranking.by}_lower")[rows], scores)
-    best = np.lexsort([lattice.keys[rows], -lattice.supports[rows], -scores])[: ranking.limit]
-    frame = frame_of(lattice, rows[best])
-    frame.attrs["notes"] = ranking.notes(object_count, lattice.min_support)
-    frame.attrs["ties"] = int(np.sum(scores == scores[best[-1]])) if len(best) else 0
+    rows, ties = best_rows(lattice, ranking)
+    frame = frame_of(lattice, rows, ranking.by)
+    frame.attrs = {"notes": ranking.notes(lattice.scope), "ties": ties}
     return frame

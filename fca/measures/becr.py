@@ -5,30 +5,17 @@ m is outside the closure of B ∖ X exactly when B ∖ X is itself an intent. Th
 The default reading leaves m's equals out of X, and so an attribute that has an equal is never base.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ..kernels.arrays import filled, grown, holds, identity, longest, size_at
+from ..kernels.arrays import filled, holds, longest, size_at
 from ..kernels.hashing import slot_of, table_of
 from ..kernels.jit import helper, kernel, run_kernels, run_over, stopped
 from ..lattice.columns import CHUNK_WORDS, Columns, empty_chunks, load_column, load_extent
 from ..lattice.faces import Faces, calls_over_faces, place_intent
 from ..lattice.generators import Generators
 from ..lattice.incidence import Incidence
+from ..lattice.inclusions import Inclusions, inclusions_of
 from ..ragged import Array, Ragged
-
-
-class _Implications(NamedTuple):
-    """Equal columns form a class, led by its first attribute. All else is given for leaders only.
-
-    `implied` lists the leaders of the strictly larger columns. Columns that are all true have size 0.
-    """
-
-    leaders: Array
-    class_sizes: Array
-    class_keys: Array
-    implied: Ragged
 
 
 def becr(
@@ -40,7 +27,7 @@ def becr(
     columns: Columns | None,
 ) -> dict[str, Array]:
     """`known_keys` are keys of intents: of all, or else, with `columns`, at least of the upper covers."""
-    arguments = (incidence, _implications_of(incidence), intents, supports, table_of(known_keys), columns)
+    arguments = (incidence, inclusions_of(incidence), intents, supports, table_of(known_keys), columns)
     base, literal, equivalent = np.concatenate(run_over("BECR", intents.length, _count_attributes, *arguments)).T
     sizes, counts = intents.sizes(), np.diff(generators.starts)
     shortest = generators.sets.sizes()[generators.starts[:-1]]
@@ -56,64 +43,10 @@ def becr(
     }
 
 
-def _implications_of(incidence: Incidence) -> _Implications:
-    count = incidence.attribute_count
-    sizes = incidence.columns.sizes()
-    leaders = incidence.leaders
-    class_sizes = np.where(sizes < incidence.object_count, np.bincount(leaders, minlength=count), 0)
-    class_keys = np.zeros(count, np.int64)
-    np.add.at(class_keys, leaders, incidence.keys)
-    pieces = run_over("Comparing attributes", count, _implied, incidence, class_sizes)
-    return _Implications(leaders, class_sizes, class_keys, Ragged.from_pieces(pieces))
-
-
-@helper
-def _keep_shared(incidence: Incidence, attribute: int, values: Array, start: int, end: int) -> int:
-    """Of the ascending values[start:end], keeps those that all the attribute's holders have."""
-    rows, holders = incidence.rows, incidence.columns
-    for turn in range(size_at(holders, attribute)):
-        if start == end:
-            break
-        # Like rows stand together, so the two ends of the column are the likeliest to differ.
-        place = holders.offsets[attribute] + turn // 2 if turn % 2 else holders.offsets[attribute + 1] - 1 - turn // 2
-        position, stop = rows.offsets[holders.values[place]], rows.offsets[holders.values[place] + 1] - 1
-        kept = start
-        for index in range(start, end):
-            other = values[kept] = values[index]
-            while position < stop and rows.values[position] < other:
-                position += 1
-            kept += rows.values[position] == other
-        end = kept
-    return end
-
-
-@kernel
-def _implied(incidence: Incidence, class_sizes: Array, first: int, last: int, signal: Array) -> tuple[Array, Array]:
-    rows, columns = incidence.rows, incidence.columns
-    sizes, values, end = filled(last - first, 0), np.empty(64, np.int32), 0
-    for attribute in range(first, last):
-        if not class_sizes[attribute] or stopped(signal):
-            continue
-        if size_at(columns, attribute):
-            member = columns.values[columns.offsets[attribute]]
-            others = rows.values[rows.offsets[member] : rows.offsets[member + 1]]
-        else:
-            others = identity(len(class_sizes))
-        if end + len(others) > len(values):
-            values = grown(values, end + len(others))
-        start = end
-        for other in others:
-            values[end] = other
-            end += other > attribute and class_sizes[other] > 0
-        end = _keep_shared(incidence, attribute, values, start, end)
-        sizes[attribute - first] = end - start
-    return sizes, values[:end]
-
-
 @kernel
 def _count_attributes(
     incidence: Incidence,
-    implications: _Implications,
+    inclusions: Inclusions,
     intents: Ragged,
     supports: Array,
     known: Array,
@@ -123,7 +56,7 @@ def _count_attributes(
     signal: Array,
 ) -> Array:
     """For each concept: its base attributes under each reading, and its equivalent attributes."""
-    _, class_sizes, class_keys, implied = implications
+    _, class_sizes, class_keys, implied = inclusions
     counts = np.zeros((last - first, 3), np.int32)
     stronger_keys = np.zeros(len(class_keys), np.int64)
     rest, chunk = np.empty(longest(intents, first, last), np.int32), empty_chunks(2)
@@ -146,7 +79,7 @@ def _count_attributes(
             # The empty set's key is 0. It is an intent here, or B would hold an all-true column.
             closed = rest_key == 0 or known[slot_of(known, rest_key)] != 0
             if columns is not None and not closed and stronger_keys[attribute] and len(intent) < len(class_keys):
-                closed = _is_base(implications, columns, intent, signed, rest, chunk)
+                closed = _is_base(inclusions, columns, intent, signed, rest, chunk)
             stronger_keys[attribute] = 0
             base += closed & (class_sizes[attribute] == 1)
             literal += closed * class_sizes[attribute]
@@ -157,14 +90,14 @@ def _count_attributes(
 
 @helper
 def _is_base(
-    implications: _Implications, columns: Columns, intent: Array, attribute: int, rest: Array, chunk: Array
+    inclusions: Inclusions, columns: Columns, intent: Array, attribute: int, rest: Array, chunk: Array
 ) -> bool:
     """Whether some object lacks the attribute but has all of the intent that does not imply it."""
     size = 0
     for other in intent:
         rest[size] = other
-        leader = implications.leaders[other]
-        size += leader != attribute and not holds(implications.implied, leader, attribute)
+        leader = inclusions.leaders[other]
+        size += leader != attribute and not holds(inclusions.implied, leader, attribute)
     for index in range(len(columns.bits)):
         if load_extent(columns, rest[:size], index, chunk, 0):
             load_column(columns, attribute, index, chunk, 1)

@@ -3,16 +3,17 @@
 import numpy as np
 
 from ..kernels.arrays import filled, size_at
-from ..kernels.bits import size_of, words_for
+from ..kernels.bits import words_for
 from ..kernels.jit import kernel, run_kernels, stopped
 from ..lattice.faces import Faces, calls_over_faces, load_face, place_intent
 from ..lattice.steps import Steps
 from ..ragged import Array, Ragged
-from .missing import NEGLIGIBLE, chance_to_miss, halved, workspace_for
+from .bounds import between
+from .missing import HALVING, Decay, chance_to_miss, power, workspace_for
 
 _NAME = "extensional_stability"
 # Even 2^24 faces of this size change nothing.
-_LARGEST_FACE = NEGLIGIBLE + 24
+_LARGEST_FACE = HALVING.negligible + 24
 
 
 def from_steps(runs: list[Steps], intents: Ragged, has_bottom: bool) -> dict[str, Array]:
@@ -20,55 +21,52 @@ def from_steps(runs: list[Steps], intents: Ragged, has_bottom: bool) -> dict[str
     sizes = intents.sizes().astype(np.int32)
     stability = np.ones(intents.length)
     for steps in reversed(runs):
-        _subtract(stability, steps, sizes)
+        _subtract(stability, steps, sizes, HALVING)
     if has_bottom:
         # The subsets of all attributes that generate no other concept.
         stability[-1] = 1 - np.ldexp(stability[:-1], sizes[:-1] - sizes[-1]).sum()
-    return {_NAME: stability.clip(0, 1)}
+    stability = stability.clip(0, 1)
+    return between(_NAME, stability, stability, True)
 
 
 @kernel
-def _subtract(stability: Array, steps: Steps, sizes: Array) -> None:
+def _subtract(stability: Array, steps: Steps, sizes: Array, decay: Decay) -> None:
     for step in range(len(steps.sources) - 1, -1, -1):
         source, target = np.uint32(steps.sources[step]), np.uint32(steps.targets[step])
-        stability[target] -= stability[source] * halved(sizes[target] - sizes[source])
+        stability[target] -= stability[source] * power(decay, sizes[target] - sizes[source])
 
 
 def from_faces(intents: Ragged, attribute_count: int, parts: list[Faces]) -> dict[str, Array]:
     """A subset generates the intent if it meets every face."""
-    calls = calls_over_faces(parts, _miss_faces, intents, attribute_count)
-    chance, bound, smallest = np.concatenate(run_kernels("Extensional stability", calls)).T
-    return {
-        _NAME: (1 - chance).clip(0, 1),
-        f"{_NAME}_lower": (1 - bound).clip(0, 1),
-        f"{_NAME}_upper": 1 - np.exp2(-smallest),
-    }
+    calls = calls_over_faces(parts, _miss_faces, intents, attribute_count, HALVING)
+    least, most = np.concatenate(run_kernels("Extensional stability", calls)).T
+    return between(_NAME, (1 - most).clip(0, 1), (1 - least).clip(0, 1), least == most)
 
 
 @kernel
-def _miss_faces(intents: Ragged, attribute_count: int, part: Faces, first: int, last: int, signal: Array) -> Array:
-    """For each concept: the chance to miss a face, its union bound, and the size of the smallest face."""
-    out = np.empty((last - first, 3))
+def _miss_faces(
+    intents: Ragged, attribute_count: int, decay: Decay, part: Faces, first: int, last: int, signal: Array
+) -> Array:
+    """For each concept, the bounds on the chance to miss a face."""
+    out = np.empty((last - first, 2))
     places = filled(attribute_count, -1)
-    room, space = 0, workspace_for(0, 1)
+    room, space = 0, workspace_for(0, 1, decay)
     for index in range(first, last):
         if stopped(signal):
             break
         concept = part.first + index
-        size, count, smallest = size_at(intents, concept), 0, _LARGEST_FACE
+        size, count = size_at(intents, concept), 0
         above = part.above.values[part.above.offsets[index] : part.above.offsets[index + 1]]
         for upper in above:
             count += size - size_at(part.sets, upper) <= _LARGEST_FACE
         if count > room or words_for(size) > space.sets.shape[1]:
-            room, space = count, workspace_for(count, words_for(size))
+            room, space = count, workspace_for(count, words_for(size), decay)
         place_intent(places, intents, concept, size)
         count = 0
         for upper in above:
             if size - size_at(part.sets, upper) <= _LARGEST_FACE:
                 load_face(space.sets, count, places, size, part.sets, upper)
-                smallest = min(smallest, size_of(space.sets, count, words_for(size)))
                 count += 1
         place_intent(places, intents, concept, 0)
         out[index - first, 0], out[index - first, 1] = chance_to_miss(space, count, words_for(size), 0)
-        out[index - first, 2] = smallest
     return out

@@ -1,12 +1,14 @@
 """The chance that a random subset misses at least one of some sets. Both stabilities are 1 minus this.
 
-The subset misses set i and meets all before it, for exactly one i:
+Each member is left out with chance q, which is ½ for the stabilities. The subset misses set i and meets all
+before it, for exactly one i:
 
-    miss(D₁ … Dₖ) = Σᵢ 2^−|Dᵢ| · (1 − miss(D₁ ∖ Dᵢ … Dᵢ₋₁ ∖ Dᵢ))
+    miss(D₁ … Dₖ) = Σᵢ q^|Dᵢ| · (1 − miss(D₁ ∖ Dᵢ … Dᵢ₋₁ ∖ Dᵢ))
 
-The problem is #P-hard, so the work is bounded and the answer may be NaN.
+The problem is #P-hard, so the work is bounded. The terms not reached then lie between 0 and q^|Dᵢ|.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +18,26 @@ from ..kernels.jit import helper, routine
 from ..ragged import Array
 
 # A term this many binary places under the largest cannot change a double.
-NEGLIGIBLE = 56
+_NEGLIGIBLE_BITS = 56
+_DEEPEST = 2 * _NEGLIGIBLE_BITS
 _MAX_WORK = 1 << 25
-_HALVINGS = 0.5 ** np.arange(1076)
+
+
+class Decay(NamedTuple):
+    """powers[k] is q^k, and a factor of q^negligible makes a term too small to matter."""
+
+    powers: Array
+    negligible: int
+
+
+def decay_of(left_out: float, largest: int) -> Decay:
+    """For sets of up to `largest` members."""
+    per_bit = -1 / math.log2(min(left_out, 1 - 2**-53))
+    powers = left_out ** np.arange(min(largest, math.ceil(1075 * per_bit)) + 1)
+    return Decay(powers, math.ceil(min(_NEGLIGIBLE_BITS * per_bit, 1 << 31)))
+
+
+HALVING = decay_of(0.5, 1 << 31)
 
 
 class Workspace(NamedTuple):
@@ -31,16 +50,17 @@ class Workspace(NamedTuple):
     cursors: Array
     spent: Array
     factors: Array
+    decay: Decay
 
 
 @helper
-def halved(times: int) -> float:
-    return float(_HALVINGS[np.uint64(min(times, len(_HALVINGS) - 1))])
+def power(decay: Decay, times: int) -> float:
+    return float(decay.powers[np.uint64(min(times, len(decay.powers) - 1))])
 
 
 @routine
-def workspace_for(count: int, words: int) -> Workspace:
-    depths = 2 * NEGLIGIBLE
+def workspace_for(count: int, words: int, decay: Decay) -> Workspace:
+    depths = _DEEPEST
     rows = count * min(count, depths) + 2
     return Workspace(
         np.empty((rows, words), np.int64),
@@ -50,43 +70,49 @@ def workspace_for(count: int, words: int) -> Workspace:
         np.empty(depths + 1, np.int64),
         np.empty(depths + 1, np.int64),
         np.empty(depths + 1, np.float64),
+        decay,
     )
 
 
 @helper
 def chance_to_miss(space: Workspace, count: int, words: int, scale: int) -> tuple[float, float]:
-    """The chance and its union bound, both times 2^scale. No set may be smaller than `scale`."""
-    sets, ends = space.sets, space.ends
-    bound, work, end = 0.0, 0, 0
+    """Bounds on the chance divided by q^scale, equal if the work sufficed. The smallest set has `scale` or more."""
+    sets, ends, decay = space.sets, space.ends, space.decay
+    union, largest, work, end = 0.0, 0.0, 0, 0
     for row in range(count):
-        bound += halved(size_of(sets, row, words) - scale)
+        term = power(decay, size_of(sets, row, words) - scale)
+        union, largest = union + term, max(largest, term)
     for row in range(count):
         if work > _MAX_WORK:
-            return np.nan, bound
+            return largest, union
         work += end
         for word in range(words):
             sets[end, word] = sets[row, word]
         end = keep_minimal(sets, space.tags, 0, end, words)
     depth = ends[0] = 0
     ends[1], space.spent[0], space.factors[0] = end, -scale, 1.0
-    chance = _enter(space, 0, words)
+    chance = settled = _enter(space, 0, words)
     while depth >= 0:
         taken = space.cursors[depth]
         if taken == ends[depth + 1]:
             depth -= 1
             continue
+        settled = settled if depth else chance
         space.cursors[depth] += 1
         spent = space.spent[depth] + size_of(sets, taken, words)
-        chance += space.factors[depth] * halved(spent)
-        end = _remainders(space, depth, taken, words, NEGLIGIBLE - spent)
+        chance += space.factors[depth] * power(decay, spent)
+        end = _remainders(space, depth, taken, words, decay.negligible - spent)
         work += (taken - ends[depth]) * (end - ends[depth + 1] + 1)
-        if work > _MAX_WORK:
-            return np.nan, bound
+        if work > _MAX_WORK or depth + 2 == _DEEPEST:
+            rest = 0.0
+            for row in range(space.cursors[0] - 1, ends[1]):
+                rest += power(decay, size_of(sets, row, words) - scale)
+            return max(largest, settled), settled + space.factors[0] * rest
         if end > ends[depth + 1]:
             depth += 1
             ends[depth + 1], space.spent[depth], space.factors[depth] = end, spent, -space.factors[depth - 1]
             chance += _enter(space, depth, words)
-    return chance, bound
+    return chance, chance
 
 
 @helper
@@ -122,8 +148,8 @@ def _enter(space: Workspace, depth: int, words: int) -> float:
             end += 1
         else:
             size = size_of(sets, row, words)
-            chance += space.factors[depth] * halved(space.spent[depth] + size)
-            space.factors[depth] *= 1.0 - halved(size)
+            chance += space.factors[depth] * power(space.decay, space.spent[depth] + size)
+            space.factors[depth] *= 1.0 - power(space.decay, size)
     sort_sets(sets, start, end, words)
     space.cursors[depth], space.ends[depth + 1] = start, end
     return chance

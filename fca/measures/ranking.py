@@ -2,17 +2,30 @@
 
 import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import InputError
-from . import require_measure
+from . import TARGETED
+
+if TYPE_CHECKING:
+    from ..context import Context
 
 Support = int | str
 
 _DEFAULT_FLOOR = "1%"
+
+
+class Scope(NamedTuple):
+    """What a ranking needs to know of its lattice."""
+
+    object_count: int
+    min_support: int = 0
+    min_delta: int = 0
+    target: str | None = None
 
 
 def support_count(support: Support, object_count: int) -> int:
@@ -43,7 +56,6 @@ class Ranking:
     lacking: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        require_measure(self.by)
         support_count(self.min_support or 0, 0)
         for name, number in (
             ("number of concepts", self.limit),
@@ -60,20 +72,42 @@ class Ranking:
     def named_attributes(self) -> list[str]:
         return [*self.having, *self.lacking]
 
-    def floor(self, object_count: int, built_with: int) -> int:
-        """The least support ranked, in a lattice that was built with the given minimum support."""
+    def floor(self, scope: Scope) -> int:
+        """The least support ranked."""
         if self.min_support is not None:
-            return support_count(self.min_support, object_count)
-        return 0 if built_with or self.limit is None else support_count(_DEFAULT_FLOOR, object_count)
+            return support_count(self.min_support, scope.object_count)
+        is_chosen = scope.min_support or scope.min_delta or self.limit is None
+        return 0 if is_chosen else support_count(_DEFAULT_FLOOR, scope.object_count)
 
-    def notes(self, object_count: int, built_with: int) -> list[str]:
+    @property
+    def shuns_target(self) -> bool:
+        return self.by in TARGETED and self.limit is not None
+
+    def without_column_of(self, target: str, columns: Mapping[str, str | None]) -> "Ranking":
+        """A concept that names the target, or another value of its column, would predict nothing."""
+        column = column_of(target, columns)
+        own = [name for name in columns if name == target or (column and column_of(name, columns) == column)]
+        return replace(self, lacking=[*self.lacking, *own])
+
+    def notes(self, scope: Scope) -> list[str]:
         """What the ranking leaves out without having been asked to."""
-        floor = self.floor(object_count, built_with)
+        floor, notes = self.floor(scope), []
         if self.min_support is None and floor > 1:
-            return [
+            notes.append(
                 f"Concepts with under {_DEFAULT_FLOOR} of the objects ({floor:,}) are left out; "
                 "give a minimum support to change that."
-            ]
-        if self.min_support is not None and max(floor, 1) < built_with:
-            return [f"This lattice holds no concept with under {built_with:,} objects; they were pruned."]
-        return []
+            )
+        if self.min_support is not None and max(floor, 1) < scope.min_support:
+            notes.append(f"This lattice holds no concept with under {scope.min_support:,} objects; they were pruned.")
+        if self.shuns_target:
+            notes.append(f"Concepts that hold {scope.target!r}, or another attribute of its column, are left out.")
+        return notes
+
+
+def columns_in(context: "Context") -> dict[str, str | None]:
+    return {name: context.origins.get(name, (None,))[0] for name in context.attributes}
+
+
+def column_of(attribute: str, columns: Mapping[str, str | None]) -> str | None:
+    """An attribute with no recorded column still belongs to the one before its first "="."""
+    return columns[attribute] or (attribute.partition("=")[0] if "=" in attribute else None)

@@ -91,10 +91,11 @@ def concepts(
 
 def _check(source: str, choice: Choice, output: Output) -> None:
     """Slips that can be caught before a server is started or a lattice built."""
+    from fca.measures.further import require_measure
     from fca.measures.ranking import Ranking
     from fca.readers import require_source
 
-    Ranking(choice.by, choice.limit, choice.min_support)
+    Ranking(require_measure(choice.by), choice.limit, choice.min_support)
     require_source(source)
     for path in choice.constraints:
         fca.read_constraints(path)

@@ -11,7 +11,11 @@ from fca.measures import STABILITIES
 def assert_agrees(part, full):
     order = np.argsort(full.keys)
     rows = order[np.searchsorted(full.keys, part.keys, sorter=order)]
-    for name in ("delta", "becr", "becr_literal", "generator_count", *STABILITIES):
+    frame = part.to_frame(np.arange(min(len(part), 100)))
+    for bound in ("log_stability_lower", "log_stability_upper"):
+        np.testing.assert_allclose(frame[bound], frame["log_stability"], rtol=0, atol=1e-9)
+    for name in ("delta", "becr", "becr_literal", "generator_count", "robustness", *STABILITIES):
+        assert not np.isnan(part.measure(name)).any()
         np.testing.assert_allclose(part.measure(name), full.measure(name)[rows], rtol=0, atol=1e-11, err_msg=name)
 
 
@@ -49,4 +53,15 @@ def test_a_stability_out_of_reach_is_null_between_bounds():
     estimate = (kept.astype(int) @ outside > 0).all(axis=1).mean()
     top = unknown.loc[0]
     assert 0 <= top["intensional_stability_lower"] <= estimate <= top["intensional_stability_upper"] < 1
-    assert top["log_stability_upper"] == top["delta"]
+    assert top["log_stability_lower"] < top["log_stability_upper"] <= top["delta"]
+    ranked = lattice.top("log_stability", None)
+    assert ranked["log_stability_lower"].is_monotonic_decreasing
+
+
+@needs_data
+@pytest.mark.parametrize("name", ["table1", "southern-women", "coin-toss"])
+def test_icebergs_have_the_measures_of_the_full_lattice(name):
+    context = fca.read_context(DATA / "paper" / f"{name}.cxt")
+    full = fca.build_lattice(context)
+    for min_support in np.unique(full.supports)[2::3].tolist():
+        assert_agrees(fca.build_lattice(context, min_support), full)

@@ -1,0 +1,1 @@
+MATCH (c:FcaConcept {lattice: $lattice}) RETURN collect(c.intent) AS intents

@@ -1,1 +1,0 @@
-MATCH (c:FcaConcept {lattice: $lattice}) RETURN collect(c.key) AS keys

@@ -1,0 +1,128 @@
+"""Reads rules off a lattice. Thresholds are applied to concepts and covers before any rule is written out."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ..errors import InputError, LimitError, require_known
+from ..kernels.arrays import differences, sums
+from ..lattice.columns import extent_sizes
+from ..lattice.limits import most_cells
+from ..measures import DEFAULT_MIN_CONFIDENCE, RULE_KINDS
+from ..measures.ranking import Support, support_count
+from ..progress import Progress
+from ..ragged import Array, Ragged, spread
+from .basis import pseudo_intents
+from .table import Rules, Scores
+
+if TYPE_CHECKING:
+    from ..lattice.lattice import Lattice
+
+MAX_RULES = 10_000_000
+_PAIRS_AT_ONCE = 100_000
+_ADVICE = "raise the minimum support, confidence or lift"
+
+
+class _Batch(NamedTuple):
+    """Rules, each with the concept of all its attributes."""
+
+    premises: Ragged
+    conclusions: Ragged
+    concepts: Array
+    confidence: Array
+
+
+def rules_of(
+    lattice: "Lattice",
+    kinds: Sequence[str] | str,
+    *,
+    min_support: Support = 0,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
+    min_lift: float = 0,
+) -> Rules:
+    kinds = [kinds] if isinstance(kinds, str) else list(dict.fromkeys(kinds))
+    require_known("kind of rule", kinds, RULE_KINDS)
+    if not 0 <= min_confidence <= 1:
+        raise InputError(f"a minimum confidence lies between 0 and 1, such as 0.8; got {min_confidence}")
+    if not min_lift >= 0:
+        raise InputError(f"a minimum lift is 0 or more; got {min_lift}")
+    floor = max(support_count(min_support or 0, lattice.context.shape[0]), lattice.min_support)
+    nothing = np.zeros(0, np.int32)
+    parts = [_scored(lattice, 0, _Batch(Ragged.from_lists([]), Ragged.from_lists([]), nothing, np.zeros(0)), 0)]
+    count, room, notes = 0, most_cells(), []
+    with Progress("Finding rules") as progress:
+        for kind in kinds:
+            if kind == "basis":
+                batches = iter([_basis(lattice, floor)])
+            else:
+                general, special = _pairs(lattice, kind, floor, min_confidence)
+                notes += _incompleteness(lattice, kind, general)
+                batches = _from_generators(lattice, general, special)
+            for batch in batches:
+                parts.append(part := _scored(lattice, RULE_KINDS.index(kind), batch, min_lift))
+                count, room = count + len(part), room - len(part.premises.values) - len(part.conclusions.values)
+                if count > MAX_RULES or room < 0:
+                    raise LimitError(f"there are more than {min(count, MAX_RULES):,} rules, too many; {_ADVICE}")
+                progress.show(f"{count:,} so far")
+    return Rules(
+        lattice,
+        Ragged.joined([part.premises for part in parts]),
+        Ragged.joined([part.conclusions for part in parts]),
+        Scores(*map(np.concatenate, zip(*(part.scores for part in parts), strict=True))),
+        notes,
+    )
+
+
+def _pairs(lattice: "Lattice", kind: str, floor: int, min_confidence: float) -> tuple[Array, Array]:
+    """The concepts whose generators are the premises, and for each the concept that is concluded."""
+    supports = lattice.supports
+    if kind == "exact":
+        rows = np.flatnonzero(supports >= max(floor, 1))
+        return rows, rows
+    lower, upper = lattice.covers.T
+    wanted = (supports[lower] >= floor) & (supports[lower] / supports[upper] >= min_confidence)
+    return upper[wanted], lower[wanted]
+
+
+def _incompleteness(lattice: "Lattice", kind: str, general: Array) -> list[str]:
+    count = len(np.unique(general[~lattice.generators.complete[general]]))
+    return [f"{count:,} concepts have too many generators to list, so their {kind} rules are incomplete."] * bool(count)
+
+
+def _from_generators(lattice: "Lattice", general: Array, special: Array) -> Iterator[_Batch]:
+    generators = lattice.generators
+    for start in range(0, len(general), _PAIRS_AT_ONCE):
+        offsets, chosen = spread(generators.starts, general[start : start + _PAIRS_AT_ONCE])
+        pairs = start + np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+        sizes = np.diff(generators.sets.offsets[[chosen, chosen + 1]], axis=0)[0]
+        adding = sizes < np.diff(lattice.intents.offsets[[special[pairs], special[pairs] + 1]], axis=0)[0]
+        premises, pairs = generators.sets.take(chosen[adding]), pairs[adding]
+        concepts = special[pairs]
+        confidence = lattice.supports[concepts] / lattice.supports[general[pairs]]
+        yield _Batch(premises, differences(lattice.intents, concepts.astype(np.int64), premises), concepts, confidence)
+
+
+def _basis(lattice: "Lattice", floor: int) -> _Batch:
+    if lattice.kind not in ("full", "iceberg"):
+        raise InputError("the basis belongs to the full lattice or to an iceberg, and not to another part of it")
+    premises, conclusions = pseudo_intents(lattice.incidence, floor, MAX_RULES)
+    keys = sums(premises, lattice.incidence.keys) + sums(conclusions, lattice.incidence.keys)
+    return _Batch(premises, conclusions, lattice.rows_of(keys), np.ones(premises.length))
+
+
+def _scored(lattice: "Lattice", kind: int, batch: _Batch, min_lift: float) -> Rules:
+    """Lift is null where no object has the premise, or the conclusion."""
+    supports = lattice.supports[batch.concepts]
+    lift = np.full(len(supports), np.nan)
+    possible = np.flatnonzero((supports > 0) | (batch.confidence == 0))
+    concluded = extent_sizes(lattice.columns, batch.conclusions.take(possible)).astype(np.int64)
+    with np.errstate(invalid="ignore"):
+        lift[possible] = batch.confidence[possible] * lattice.context.shape[0] / concluded
+    scores = Scores(np.full(len(supports), kind, np.int8), supports, batch.confidence, lift, batch.concepts)
+    if not min_lift:
+        return Rules(lattice, batch.premises, batch.conclusions, scores)
+    rows = np.flatnonzero(lift >= min_lift * (1 - 1e-12))
+    return Rules(
+        lattice, batch.premises.take(rows), batch.conclusions.take(rows), Scores(*(values[rows] for values in scores))
+    )
