@@ -61,16 +61,19 @@ def _fimi(context: Context) -> str:
 
 
 def _delimited(context: Context, delimiter: str = ",") -> str:
-    """The empty corner marks the first row as the header and the first column as the names."""
+    """The empty corner marks the first row as the header and the first column as the names.
+
+    Every name is quoted, so that no other delimiter can split the file.
+    """
     if not context.attributes:
         raise InputError("a context with no attributes has no cross table; write a .cxt file")
     _require_writable([*context.objects, *context.attributes], forbidden="\r\0")
     require_within("bytes", 2 * context.shape[0] * context.shape[1])
     text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["", *map(_guarded, context.attributes)])
-    for name, cells in zip(context.objects, _dense_rows(context, b"01"), strict=True):
-        writer.writerow([_guarded(name), *cells.tobytes().decode()])
+    for name, cells in zip(context.objects, _dense_rows(context, b"\0\1"), strict=True):
+        writer.writerow([_guarded(name), *cells.tolist()])
     return text.getvalue()
 
 

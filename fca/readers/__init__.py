@@ -70,7 +70,7 @@ def _from_file(path: Path, options: Options, earlier: "Earlier") -> Context:
         from .delimited import Delimited
 
         options.allow("a text file", *OF_TABLES, "header", "delimiter", "encoding")
-        return from_grid(Delimited(decode(read_bytes(path), options.encoding), options.delimiter), options, earlier)
+        return from_grid(Delimited(read_bytes(path), options.encoding, options.delimiter), options, earlier)
     if kind == "workbook":
         from .workbook import read_sheet
 

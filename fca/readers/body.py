@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Collection
 from functools import partial
 
 import numpy as np
@@ -26,11 +27,17 @@ _FOOTNOTE = re.compile(r"(sources?|notes?|quelle|exported|generated)\b.*:.*|[*#]
 _UNIT = re.compile(r"[-–]|[(\[].*[)\]]|[^\d\s]{1,6}\d?")
 
 
-def table_in(grid: Grid, options: Options) -> Table:
+def table_in(grid: Grid, options: Options, known: Collection[str]) -> Table:
+    """`known` are the names that the columns had in an earlier run."""
     skipped = title_rows(grid.head)
     head = grid.head[skipped:]
     first = head[0]
-    has_header = is_header(head) if options.header is None else options.header
+    has_header = options.header
+    if has_header is None:
+        named = {options.objects, options.attributes, *options.scales, *known}
+        has_header = any(cell in named for cell in first.filled if not cell.isdecimal()) or is_header(head)
+    if has_header is None and "column1" in known:
+        has_header = False
     if has_header is None:
         raise InputError(
             f"{grid.unit} {first.line}: cannot tell whether {', '.join(first.filled[:4])} names the columns or is "
@@ -71,8 +78,9 @@ def _may_name_objects(column: Column) -> bool:
 def _rows_spelling(columns: list[pa.Array], texts: list[str]) -> Array:
     """The rows that have these texts. Each column is searched only in the rows that are left."""
     rows: Array | None = None
-    for cells, text in zip(columns, texts, strict=True):
-        matches = flags(pc.equal(pc.utf8_trim_whitespace(cells if rows is None else cells.take(rows)), text))
+    for cells, text in sorted(zip(columns, texts, strict=True), key=lambda each: each[0].nbytes):
+        trimmed = pc.utf8_trim_whitespace(cells if rows is None else cells.take(rows))
+        matches = flags(pc.equal(trimmed, text).fill_null(not text))
         rows = np.flatnonzero(matches) if rows is None else rows[matches]
         if not len(rows):
             break

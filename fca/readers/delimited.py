@@ -14,6 +14,7 @@ import pyarrow.csv
 from ..errors import InputError
 from ..scaling.words import FIGURE
 from .grid import Grid, Row
+from .text import decode
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 100
@@ -24,10 +25,15 @@ _GUARD = re.compile(r"'+[=+@-]")
 
 
 class Delimited(Grid):
-    def __init__(self, text: str, delimiter: str | None = None) -> None:
+    def __init__(self, data: bytes, encoding: str | None = None, delimiter: str | None = None) -> None:
+        text = decode(data, encoding)
+        if text.startswith("```") and text.rstrip().endswith("\n```"):
+            text = text[text.index("\n") : text.rindex("```")]
         if hint := _EXCEL_HINT.match(text):
             text = "\n" + text[hint.end() :]
         self.text = text
+        # Most large files are their own UTF-8 already.
+        self._data = data if text.isascii() and len(text) == len(data) and b"\r" not in data else text.encode()
         self.delimiter = delimiter or (hint[1] if hint else _likeliest_delimiter(text))
         self.layout = {}
 
@@ -38,7 +44,7 @@ class Delimited(Grid):
         return {",": (".", None), ";": (",", ".")}.get(self.delimiter) or super().usual_decimal()
 
     def columns(self, start: int, first: Row) -> list[pa.Array]:
-        data, offset = self.text.encode(), 0
+        data, offset = self._data, 0
         for _ in range(start - 1):
             offset = data.find(b"\n", offset) + 1 or len(data)
         body, quoted = memoryview(data)[offset:], data.find(b'"', offset) >= 0
@@ -49,21 +55,32 @@ class Delimited(Grid):
         return super().columns(start, first)
 
     def _read_with_arrow(self, body: memoryview, width: int, quoted: bool) -> list[pa.Array]:
+        def skip_blank(row: pyarrow.csv.InvalidRow) -> str:
+            return "error" if row.text.replace(self.delimiter, "").strip() else "skip"
+
         names = list(map(str, range(width)))
         chunked = pyarrow.csv.read_csv(
             pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
-            pyarrow.csv.ParseOptions(delimiter=self.delimiter, newlines_in_values=quoted),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.delimiter, newlines_in_values=quoted, invalid_row_handler=skip_blank
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                check_utf8=False,
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
         ).columns
         # Each column's chunks are freed as soon as they are joined.
         return [chunked.pop(0).combine_chunks() for _ in names]
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    padding = re.compile(f'" +(?={re.escape(delimiter)}|$)')
+    mark = re.escape(delimiter)
+    padded = re.compile(f'((?:^|{mark}) *"(?:[^"]|"")*+") *(?={mark}|$)')
     lines = (match[0] for match in re.finditer(r".*\n|.+", text))
-    unpadded = (padding.sub('"', line) if delimiter != " " and '" ' in line else line for line in lines)
+    unpadded = (padded.sub(r"\1", line) if delimiter != " " and '" ' in line else line for line in lines)
     reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -15,7 +15,7 @@ from .limits import require_within
 from .options import Options
 
 _HEAD_ROWS = range(30, 1_000)
-_HEAD_CELLS = 30_000
+_HEAD_CELLS = 5_000
 _BATCH_ROWS = 10_000
 
 
@@ -72,10 +72,10 @@ class Grid(ABC):
         if len(row.cells) == width:
             return row.cells
         if len(row.cells) < needed or "".join(row.cells[width:]).strip():
+            count = f"{len(row.cells)} cell{'s' * (len(row.cells) > 1)}"
             raise InputError(
-                f"{self.unit} {row.line}: this row has {len(row.cells)} cells, but {self.unit} {first.line} has "
-                f"{width}. Every row of a table needs a cell for each column. If each row lists the items of one "
-                "basket, give --shape baskets"
+                f"{self.unit} {row.line}: this row has {count}, but {self.unit} {first.line} has {width}. Every row of "
+                "a table needs a cell for each column. If each row lists the items of one basket, give --shape baskets"
             )
         return (row.cells + [""] * width)[:width]
 

@@ -14,7 +14,7 @@ _MOST_TITLE_ROWS = 20
 _TITLE_WORDS = 3
 _NEARLY_ALL = 0.9
 _UNLIKELY = 0.05
-_COLUMN_WORDS = words.HOLDERS | words.ITEMS | words.IDENTIFIERS
+_COLUMN_WORDS = words.HOLDERS | words.ITEMS | words.IDENTIFIERS | words.PROPERTIES
 _ABSENT = {"", "?", *words.MISSING}
 
 
@@ -39,17 +39,26 @@ def is_header(rows: Sequence[Row]) -> bool | None:
     first = rows[0].cells
     votes = _votes(rows)
     has_corner = not first[0] and all(first[1 : len(rows[0].filled) + 1]) and all(row.cells[0] for row in rows[1:3])
-    if has_corner or votes.plainly_names:
+    below = [row.cells for row in rows[1:]]
+    if has_corner and not _has_recurring_words(first, below):
+        return True
+    if votes.plainly_names:
         return True
     if votes.names:
         return None
     if not votes.data:
-        owners = [row.cells[0] for row in rows[1:]]
+        owners = [cells[0] for cells in below]
         may_be_pairs = len(rows[0].filled) == 2 and len(set(owners)) < len(owners)
-        return None if may_be_pairs or any(row.cells == first for row in rows[1:]) else True
+        return None if may_be_pairs or first in below else True
     if 4 * votes.data <= votes.new_words and votes.chance < _UNLIKELY:
         return True
     return False if votes.data >= votes.new_words and not _counts_up(first) else None
+
+
+def _has_recurring_words(first: list[str], below: list[list[str]]) -> bool:
+    pairs = zip(first, zip_longest(*below, fillvalue=""), strict=False)
+    recurring = [cell for cell, column in pairs if cell and cell in column and not words.MARK.fullmatch(cell)]
+    return 2 * len(recurring) >= len(first)
 
 
 def _votes(rows: Sequence[Row]) -> _Votes:
@@ -80,7 +89,8 @@ def _is_alike(cell: str, counts: Counter[str]) -> bool | None:
         return True
 
     def most(pattern: re.Pattern[str]) -> bool:
-        return sum(count for value, count in counts.items() if pattern.fullmatch(value)) >= _NEARLY_ALL * counts.total()
+        strays, allowed = 0, (1 - _NEARLY_ALL) * counts.total()
+        return all(pattern.fullmatch(value) or (strays := strays + count) <= allowed for value, count in counts.items())
 
     if most(words.MARK) and not cell[0].isdigit():
         # A column of 0 and 1 may be called x.
@@ -127,19 +137,15 @@ def _lone_cells(head: Sequence[Row]) -> int:
     if any(row.filled[0] in values and len(row.cells) < len(table[0].cells) for row in head[:start]):
         return 0
     stands_apart = table[0].line > last.line + 1 or len(last.cells) < len(table[0].cells)
-    is_header_of_one = len(last.cells) == 2 and not last.cells[0]
     if stands_apart or len(last.filled[0].split()) >= _TITLE_WORDS or is_header(table):
-        return start - is_header_of_one
+        return start
     return start - 1
 
 
 def _is_lone(row: Row) -> bool:
-    return len(row.filled) == 1 or (row.cells[0].startswith("# ") and len(row.cells[0]) > 2 and not _may_count(row))
-
-
-def _may_count(row: Row) -> bool:
-    """A header may start with `# of rooms`, and NumPy starts one with `# `."""
-    return len(row.filled) > 1 and ":" not in row.cells[0]
+    """A remark such as `# Exported: today, 10:00` counts as one cell. An empty corner and one name are a header."""
+    is_header_of_one = len(row.cells) == 2 and not row.cells[0]
+    return (len(row.filled) == 1 and not is_header_of_one) or bool(re.match("# .*:", row.cells[0]))
 
 
 def _is_preamble(above: Sequence[Row], table: Sequence[Row]) -> bool:

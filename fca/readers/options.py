@@ -54,7 +54,7 @@ class Options:
             raise InputError(f"the delimiter is one ASCII character other than a quote, or tab; got {self.delimiter!r}")
         if self.attributes is not None and self.shape not in (None, "pairs"):
             raise InputError(f"--attributes names a column of pairs, but the shape is {self.shape}")
-        if self.scales.get(self.objects or "\0", Scale("ignore")) != Scale("ignore"):
+        if self.objects is not None and self.scales.get(self.objects, Scale("ignore")) != Scale("ignore"):
             raise InputError(f"column {self.objects!r} cannot both name the objects and be scaled")
 
     @cached_property

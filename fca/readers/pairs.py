@@ -1,5 +1,8 @@
 """Object–attribute pairs, alone or as two columns of a log."""
 
+import re
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +13,8 @@ from ..errors import InputError
 from ..ragged import Array, Ragged
 from ..scaling import words
 from ..scaling.categories import merged_words, split
-from ..scaling.column import FEW_VALUES, LIST_SEPARATOR, SAMPLE_ROWS, Column, Table, matching
-from ..scaling.objects import identifiers
+from ..scaling.column import FEW_VALUES, LIST_SEPARATOR, Column, Table, matching
+from ..scaling.objects import identifiers, nameless
 from ..scaling.scales import Scaled
 from ..scaling.spec import Scale
 from ..scaling.table import NAMES_OBJECTS, record
@@ -19,6 +22,9 @@ from .limits import require_counts
 from .options import Options
 
 _TELLING_ROWS = 8
+_MANY_OBJECTS = 100
+_NARROW_COLUMNS = 4
+_SMALLEST_MEAN_GROUP = 1.25
 _LARGEST_MEAN_GROUP = 30
 
 
@@ -79,7 +85,13 @@ def _two_columns(table: Table, columns: list[Column], named: Column | None) -> P
         return None
     says_items, says_holders = _is_called(attributes, words.ITEMS), _is_called(objects, words.HOLDERS)
     if len(objects.spelled.labels) == table.row_count:
-        return pairing if not table.has_header or (says_items and says_holders) else None
+        if table.has_header and not (says_items and says_holders):
+            return None
+        if (listing := matching(attributes.values.labels, ".*[,;|].*")).any():
+            advice = f"give --scale {attributes.name + '=multi'!r} to split the cells, or --shape pairs to keep them"
+            row = int(np.argmax(attributes.values.per_row(listing, False)))
+            raise attributes.error(row, f"may list several attributes; {advice}")
+        return pairing
     if named is not None or says_items or not table.has_header:
         return pairing
     if _are_amounts(objects):
@@ -89,9 +101,8 @@ def _two_columns(table: Table, columns: list[Column], named: Column | None) -> P
     # A list of pairs has little reason to say anything twice; rows of two categories soon must.
     if 2 * distinct <= table.row_count and not says_holders:
         return None
-    are_codes = _is_called(attributes, words.IDENTIFIERS | words.CODES)
-    are_figures = matching(attributes.values.labels, words.FIGURE.pattern).all() and not are_codes
-    if not are_figures and (says_holders or (distinct == table.row_count >= _TELLING_ROWS)):
+    is_list = distinct == table.row_count >= _TELLING_ROWS or objects.different > _MANY_OBJECTS
+    if not _are_figures(attributes) and (says_holders or is_list):
         return pairing
     if table.is_frame and not says_holders:
         return None
@@ -108,35 +119,38 @@ def _are_amounts(column: Column) -> bool:
 
 
 def _log(columns: list[Column]) -> Pairing | None:
-    """A log numbers its transactions, lists each one's rows together, and varies only the item within one."""
-    rows = np.arange(min(SAMPLE_ROWS, len(columns[0])))
-    for key in columns:
-        changes = _changes(key.take(rows))
-        groups = int(changes.sum()) + 1
-        least = 2 if _is_called(key, words.PURCHASES) else FEW_VALUES + 1
-        if not least <= groups < len(rows) <= _LARGEST_MEAN_GROUP * groups or not _numbers_groups(
-            key.take(rows), groups
-        ):
-            continue
-        varying = [column for column in columns if (_changes(column.take(rows)) & ~changes).any()]
-        if len(varying) != 1 or varying[0].is_marks or matching(varying[0].values.labels, words.FIGURE.pattern).all():
-            continue
-        changes = _changes(key)
-        if not any((_changes(column) & ~changes).any() for column in columns if column is not varying[0]):
-            return Pairing(key, varying[0])
+    """A log numbers its transactions, and within one of them only the item varies."""
+    for key in filter(_numbers_transactions, columns):
+        owners = key.spelled.codes
+        leaders = _first_rows(owners)[owners]
+        varying = (column for column in columns if (column.spelled.codes != column.spelled.codes[leaders]).any())
+        found = list(islice(varying, 2))
+        if len(found) == 1 and not found[0].is_marks and not _are_figures(found[0]):
+            return Pairing(key, found[0])
     return None
 
 
-def _changes(column: Column) -> Array:
-    cells = column.cells
-    return np.asarray(pc.not_equal(cells[1:], cells[:-1]).fill_null(False).to_numpy(zero_copy_only=False))
+def _numbers_transactions(column: Column) -> bool:
+    is_purchase = _is_called(column, words.PURCHASES)
+    if not is_purchase and not _is_called(column, {"id"}) and not re.fullmatch(r"column\d+", column.name):
+        return False
+    if column.is_marks or not matching(column.sample.spelled.labels, r"\D*\d+").all():
+        return False
+    # An id that repeats now and then is a slip in a table, not a transaction.
+    least, mean = (2, 1) if is_purchase else (FEW_VALUES + 1, _SMALLEST_MEAN_GROUP)
+    is_grouped = column.different >= least and mean < len(column) / column.different <= _LARGEST_MEAN_GROUP
+    return is_grouped and bool(column.spelled.codes.min() >= 0)
 
 
-def _numbers_groups(column: Column, groups: int) -> bool:
-    labels, codes = column.spelled
-    is_key = _is_called(column, words.PURCHASES | {"id"})
-    is_unnamed_count = column.name.startswith("column") and matching(labels, r"\D{0,3}\d+").all()
-    return len(labels) == groups and codes.min() >= 0 and bool(is_key or is_unnamed_count)
+def _first_rows(codes: Array) -> Array:
+    """The row in which each label first occurs, which is the order in which labels are numbered."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+
+
+def _are_figures(column: Column) -> bool:
+    """Numbers that are not said to identify anything."""
+    are_codes = _is_called(column, words.IDENTIFIERS | words.CODES)
+    return not are_codes and bool(matching(column.values.labels, words.FIGURE.pattern).all())
 
 
 def _require_no_sales(columns: list[Column]) -> None:
@@ -144,28 +158,38 @@ def _require_no_sales(columns: list[Column]) -> None:
     items = [column for column in columns if _is_called(column, words.ITEMS) and not column.is_marks]
     for key in columns if items else ():
         name = words.words_of(key.name)
-        is_key = name[0] in words.PURCHASES and (len(name) == 1 or name[-1] in words.IDENTIFIERS)
-        if is_key and key not in items and not key.is_marks and len(key.spelled.labels) < len(key):
+        holders = words.HOLDERS if len(columns) <= _NARROW_COLUMNS else words.PURCHASES
+        is_key = name[0] in holders and (len(name) == 1 or name[-1] in words.IDENTIFIERS)
+        if is_key and key not in items and not key.is_marks and key.different < len(key):
             raise InputError(
                 f"{key.name!r} repeats, so the objects may be its values or the rows. Give --shape many-valued for "
                 f"the rows, or --objects {key.name!r} --attributes {items[0].name!r}"
             )
 
 
+def _whole_numbers(column: Column) -> Column:
+    """A table with a gap saves its identifiers as 7.0."""
+    labels = column.values.labels
+    if not column.is_text or not matching(labels, r"\d+\.0").any() or not matching(labels, r"\d+(\.0)?").all():
+        return column
+    return replace(column, cells=pc.replace_substring_regex(column.cells, r"\.0\s*$", ""))
+
+
 def pairs_context(table: Table, pairing: Pairing, automatic: bool) -> Context:
     """A pair with no attribute gives an object that has none."""
     objects, attributes = pairing
-    owners = objects.spelled.codes
-    first_rows = np.full(len(objects.spelled.labels), 0)
-    first_rows[owners[::-1][owners[::-1] >= 0]] = np.flatnonzero(owners >= 0)[::-1]
-    ids = identifiers(objects, first_rows)
+    objects = _whole_numbers(objects)
+    owners = objects.values.codes
+    if len(owners) and owners.min() < 0:
+        raise nameless(objects, int(np.argmin(owners)))
+    ids = identifiers(objects, _first_rows(owners))
     if attributes.holds_lists:
         categories, lists = split(attributes, LIST_SEPARATOR)
         listed = attributes.values.codes >= 0
         held = lists.take(attributes.values.codes[listed])
         owners, codes = owners[listed][held.owners()], held.values
     else:
-        categories = merged_words(attributes.values)
+        categories = merged_words(_whole_numbers(attributes).values)
         present = categories.coded.codes >= 0
         owners, codes = owners[present], categories.coded.codes[present]
     require_counts(len(ids), len(categories.coded.labels))

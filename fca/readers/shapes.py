@@ -26,7 +26,7 @@ def from_grid(grid: Grid, options: Options, earlier: Earlier) -> Context:
     if options.shape == "baskets" or (is_open and (were_baskets or are_baskets(grid))):
         context = baskets_in(grid, options)
     else:
-        table = table_in(grid, options)
+        table = table_in(grid, options, earlier)
         context = from_table(table, options, earlier)
         context.layout["header"] = table.has_header
     context.layout.update(grid.layout)
@@ -60,5 +60,5 @@ def from_table(table: Table, options: Options, earlier: Earlier) -> Context:
     is_cross = scales.keys() <= {"cross", "objects", "ignore"} and not any("value" in each for each in context.scaling)
     context.layout["shape"] = options.shape or ("cross" if is_cross else "many-valued")
     if "objects" in scales:
-        context.layout["objects"] = scales["objects"] or str([each.name for each in table.columns].index("") + 1)
+        context.layout["objects"] = scales["objects"]
     return context

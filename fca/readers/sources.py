@@ -26,7 +26,7 @@ _URL = re.compile(r"[\w+]{2,}://")
 _DATABASE_FILE = re.compile(r"^((?:sqlite|duckdb)[\w+]*:///(?:file:)?)([^?$][^?]*)")
 _LOGIN = re.compile(r"(?P<before>://[^:/]*:)(?P<secret>.*)(?=@)", re.DOTALL)
 _PARAMETER = re.compile(
-    r"(?P<before>[?&;][\w.-]*(?:pass|pwd|secret|token|key|credential|odbc_connect)[\w.-]*=)(?P<secret>[^&]*)",
+    r"(?P<before>[?&;][\w.-]*(?:pass(?!file)|pwd|secret|token|(?<!ssl)key|credential|odbc_connect)[\w.-]*=)(?P<secret>[^&]*)",
     re.IGNORECASE,
 )
 

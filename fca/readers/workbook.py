@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -51,11 +51,12 @@ def read_sheet(path: Path, name: str | None) -> Sheet:
         _require_modest_size(path)
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
             sheets = {tidy(each.name): each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
+            load = partial(workbook.get_sheet_by_name, load_merged_cells=path.suffix.lower() != ".ods")
             if name is not None:
                 require_known("sheet", [name], sheets)
-                return Sheet(workbook.get_sheet_by_name(sheets[name].name))
+                return Sheet(load(sheets[name].name))
             visible = [each.name for each in sheets.values() if each.visible == SheetVisibleEnum.Visible]
-            filled = [sheet for each in visible if (sheet := workbook.get_sheet_by_name(each)).height]
+            filled = [sheet for each in visible if (sheet := load(each)).height]
     except (CalamineError, zipfile.BadZipFile, OSError) as error:
         raise InputError(f"cannot be read as a workbook: {error}") from None
     tables = [sheet for sheet in filled if _holds_table(sheet)] or filled

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from . import words
-from .column import FEW_VALUES, SAMPLE_ROWS, Column
+from .column import FEW_VALUES, SAMPLE_ROWS, Column, matching
 from .quantities import Quantities, has_codes, may_be_quantities, quantities_of
 from .scales import Scaled, apply, not_a_mark
 from .spec import Scale
@@ -14,6 +14,8 @@ from .spec import Scale
 # Reasons for leaving a column out that the next run's data may undo.
 PASSING_REASONS = ("constant", "empty")
 
+# More values than this, with fewer rows than this for each, are no categories.
+_TOO_VARIED = ((FEW_VALUES, 2), (500, 10))
 _SENTENCE_WORDS = 5
 _SLIP_SHARE = 0.05
 _STRAY_SHARE = 0.1
@@ -36,12 +38,15 @@ def scale_values(column: Column) -> Scaled:
             if not len(quantities.strays):
                 # Ten numbers can have more than ten spellings.
                 return apply(column, Scale("nominal"))
+    if (failed := matching(column.values.labels, words.SHEET_ERROR)).any():
+        row = int(np.argmax(column.values.per_row(failed, False)))
+        raise column.error(row, "is a spreadsheet's error. Correct it, or list it with --missing")
     distinct = len(column.values.labels)
     if distinct == 1 and column.filled == len(column) > 1:
         return _left_out(column, "constant")
     if is_free_text(column):
         return _left_out(column, "free text")
-    if distinct > FEW_VALUES and 2 * distinct > column.filled:
+    if any(distinct > values and rows * distinct > column.filled for values, rows in _TOO_VARIED):
         return _left_out(column, "identifier or free text")
     if last_word == "id" and distinct == len(column) > 2:
         return _left_out(column, "identifier")

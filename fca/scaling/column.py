@@ -1,5 +1,6 @@
 """A table, whatever it was read from. Work is done on each distinct value, not on each cell."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,7 +24,7 @@ Place = Callable[[int], str]
 
 
 def flags(booleans: pa.Array) -> Array:
-    return np.asarray(booleans.fill_null(False).to_numpy(zero_copy_only=False))
+    return np.asarray((booleans.fill_null(False) if booleans.null_count else booleans).to_numpy(zero_copy_only=False))
 
 
 def matching(labels: pa.Array, pattern: str) -> Array:
@@ -39,7 +40,8 @@ class Coded(NamedTuple):
     @staticmethod
     def of(cells: pa.Array) -> "Coded":
         encoded = pc.dictionary_encode(cells)
-        return Coded(encoded.dictionary, encoded.indices.fill_null(-1).to_numpy())
+        codes = encoded.indices
+        return Coded(encoded.dictionary, (codes.fill_null(-1) if codes.null_count else codes).to_numpy())
 
     def per_row(self, per_label: Array, absent: Any) -> Array:
         return np.append(per_label, np.array(absent, per_label.dtype)).take(self.codes)
@@ -117,7 +119,7 @@ class Column:
         raw = Coded.of(self.cells)
         labels = pc.utf8_trim_whitespace(raw.labels.cast(pa.string()))
         if (foreign := ~flags(pc.string_is_ascii(labels))).any():
-            composed = pa.array(map(tidy, labels.filter(foreign).to_pylist()), pa.string())
+            composed = pa.array(map(_composed, labels.filter(foreign).to_pylist()), pa.string())
             labels = pc.replace_with_mask(labels, foreign, composed)
         coded = raw.renamed(labels)
         return coded.without(flags(pc.equal(coded.labels, "")))
@@ -150,14 +152,31 @@ class Column:
         return any(len(column.values.labels) > FEW_VALUES for column in (self.sample, self))
 
     @cached_property
+    def integers(self) -> Array | None:
+        """The cells as numbers, if all are plain integers; 007 is not."""
+        cells = self.cells
+        if cells.null_count or not (self.is_text or pa.types.is_signed_integer(cells.type)):
+            return None
+        try:
+            cells[:1].cast(pa.int64())
+            integers = cells.cast(pa.int64())
+        except pa.ArrowInvalid:
+            return None
+        return np.asarray(integers.to_numpy()) if integers.cast(cells.type).equals(cells) else None
+
+    @cached_property
+    def different(self) -> int:
+        """How many different cells there are. Identifiers often count up, which takes no hashing to see."""
+        counts_up = self.integers is not None and (self.integers[1:] > self.integers[:-1]).all()
+        return len(self) if counts_up else len(self.spelled.labels)
+
+    @cached_property
     def is_marks(self) -> bool:
         """Whether it is a yes/no column. One with no values is."""
         mark = words.MARK.pattern
-        return all(matching(column.values.labels, mark + r"|\?" * (column is not self)).all() for column in self._both)
-
-    @property
-    def _both(self) -> tuple["Column", ...]:
-        return (self,) if self.sample is self else (self.sample, self)
+        if self.sample is not self and not matching(self.sample.values.labels, rf"{mark}|\?").all():
+            return False
+        return bool(matching(self.values.labels, mark).all())
 
     def rows_matching(self, pattern: str) -> Array:
         return self.values.per_row(matching(self.values.labels, pattern), False)
@@ -172,6 +191,11 @@ class Column:
 
     def error(self, row: int, complaint: str) -> InputError:
         return InputError(f"{self.place(int(row))}, column {self.name!r}: {self.text_at(row)[:80]!r} {complaint}")
+
+
+def _composed(label: str) -> str:
+    text = tidy(label)
+    return unicodedata.normalize("NFKC", text) if text.isdecimal() else text
 
 
 def _are_two_letter_codes(labels: pa.Array) -> bool:

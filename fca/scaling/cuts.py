@@ -15,7 +15,8 @@ _MONTH = 30 * _DAY
 
 
 def cuts_by(method: str, quantities: Quantities, bins: int) -> list[Cut]:
-    values = np.sort(quantities.values[np.isfinite(quantities.values)])
+    values = np.sort(quantities.values)
+    values = values[np.searchsorted(values, -np.inf, "right") : np.searchsorted(values, np.inf)]
     if not len(values):
         return []
     low, high = float(values[0]), float(values[-1])

@@ -1,17 +1,16 @@
 """The column that names the objects."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..ragged import Array
 from . import words
 from .automatic import is_free_text
-from .column import Column, Table, flags, matching
+from .column import Column, Table, matching
 
 # In fewer rows, categories are often all different by chance.
 _TELLING_ROWS = 5
@@ -28,15 +27,14 @@ def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column]) ->
     if len(kept) < 2:
         return None
     telling = table.row_count >= _TELLING_ROWS
-    if len(kept) > 2 and sum(not column.is_marks for column in kept) == len(candidates) == 1:
-        lone = candidates[0]
-        repeats_allowed = _is_words(lone) and (telling or not table.is_frame) and lone is first
-        if (lone is first and _all_differ(lone) and not _has_fractions(lone)) or (
-            repeats_allowed and _mostly_differ(lone)
-        ):
-            return lone if 2 * len(lone.non_marks()) > len(lone) else None
-    if first in candidates and first and (telling or not table.is_frame) and _is_words(first) and _all_differ(first):
-        return first if table.row_count > 1 else None
+    # A DataFrame has an index for names, so it takes more to see them in a column.
+    trusted = telling or not table.is_frame
+    if first in candidates and first is not None and table.row_count > 1:
+        heads_crosses = len(kept) > 2 and all(column.is_marks for column in kept[1:])
+        if _all_differ(first) and ((trusted and _is_words(first)) or (heads_crosses and _is_label(first))):
+            return first
+        if heads_crosses and trusted and _is_words(first) and _mostly_differ(first):
+            return first
     for column in candidates:
         if _is_called_names(column) and _all_differ(column) and table.row_count > 1:
             return column
@@ -45,33 +43,27 @@ def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column]) ->
     return next((each for each in candidates if _is_words(each) and _all_differ(each) and not is_free_text(each)), None)
 
 
-def identifiers(column: Column, rows: Array | None = None) -> list[Any]:
-    """The names in the given rows, or in all, in their own type. Every row needs one."""
-    if column.is_text and column.originals is None and (integers := _integers(column.cells)) is not None:
-        return (integers if rows is None else integers[rows]).tolist()  # type: ignore[no-any-return]
-    labels, codes = column.spelled
+def identifiers(column: Column, rows: Array | None = None) -> Sequence[Any]:
+    """The names in the given rows, or in all, in their own type. In text, plain integers are taken for integers."""
+    named = column if rows is None else column.take(rows)
+    if (named.originals is None or not named.is_text) and (integers := named.integers) is not None:
+        counts = len(integers) and (np.diff(integers) == 1).all()
+        return range(integers[0], integers[-1] + 1) if counts else list(integers.tolist())
+    labels, codes = named.spelled
     if len(codes) and codes.min() < 0:
-        advice = f" If column {column.name!r} does not name the objects, give --objects, or list it with --ignore"
-        raise InputError(f"{column.place(int(np.argmin(codes)))}: this object has no name.{advice * bool(column.name)}")
-    chosen = codes if rows is None else codes[rows]
-    if column.originals is None:
-        integers = _integers(labels)
-        return labels.take(chosen).to_pylist() if integers is None else integers[chosen].tolist()  # type: ignore[no-any-return]
-    originals = column.originals() if rows is None else column.take(rows).originals()  # type: ignore[misc]
-    names = labels.take(chosen).to_pylist()
-    return [name if isinstance(value, str) else value for name, value in zip(names, originals, strict=True)]
+        raise nameless(named, int(np.argmin(codes)))
+    names = labels.take(codes)
+    if named.originals is None:
+        # Padding must not change the type.
+        trimmed = replace(named, cells=names)
+        return list(names.to_pylist()) if trimmed.integers is None else identifiers(trimmed)
+    pairs = zip(names.to_pylist(), named.originals(), strict=True)
+    return [name if isinstance(value, str) else value for name, value in pairs]
 
 
-def _integers(texts: pa.Array) -> Array | None:
-    """Text has no types, so plain integers are taken for integers; 007 stays text."""
-    try:
-        texts[:1].cast(pa.int64())
-        integers = texts.cast(pa.int64())
-    except pa.ArrowInvalid:
-        return None
-    return (
-        np.asarray(integers.to_numpy()) if not texts.null_count and integers.cast(pa.string()).equals(texts) else None
-    )
+def nameless(column: Column, row: int) -> InputError:
+    advice = f" If column {column.name!r} does not name the objects, give --objects, or list it with --ignore"
+    return InputError(f"{column.place(row)}: this object has no name.{advice * bool(column.name)}")
 
 
 def _is_called_names(column: Column) -> bool:
@@ -80,16 +72,19 @@ def _is_called_names(column: Column) -> bool:
 
 def _is_words(column: Column) -> bool:
     labels = column.sample.spelled.labels
-    return column.is_text and 2 * int(matching(labels, words.FIGURE.pattern).sum()) < len(labels)
+    return 2 * int(matching(labels, f"{words.FIGURE.pattern}|{words.MARK.pattern}").sum()) < len(labels)
 
 
-def _has_fractions(column: Column) -> bool:
-    return bool(flags(pc.match_substring_regex(column.sample.spelled.labels, r"^-?\d*[.,]\d+$")).any())
+def _is_label(column: Column) -> bool:
+    """Whole numbers may name objects, unlike measurements, or marks with a slip among them."""
+    return not matching(column.sample.spelled.labels, r"-?\d*[.,]\d+").any() and 2 * len(column.non_marks()) > len(
+        column
+    )
 
 
 def _all_differ(column: Column) -> bool:
-    return all(len(part.spelled.labels) == len(part) for part in (column.sample, column))
+    return all(part.different == len(part) for part in (column.sample, column))
 
 
 def _mostly_differ(column: Column) -> bool:
-    return all(2 * len(part.spelled.labels) > len(part) for part in (column.sample, column))
+    return all(2 * part.different > len(part) for part in (column.sample, column))

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from ..ragged import Array
 from .column import SAMPLE_ROWS, Column, flags, matching
-from .spec import Cut
+from .spec import Cut, number_cut
 
 _UNIT = "[%$€£¥]"
 _GROUPING = "[ \u202f\u2009'’]"
@@ -38,7 +38,7 @@ class Quantities(NamedTuple):
     def cut_at(self, value: float) -> Cut:
         if self.are_dates:
             return (_EPOCH + datetime.timedelta(seconds=value)).isoformat().removesuffix("T00:00:00")
-        return int(value) if value.is_integer() and abs(value) < 1e16 else value
+        return number_cut(value)
 
 
 def position_of(cut: Cut) -> float:
@@ -72,11 +72,11 @@ def has_codes(column: Column) -> bool:
     cells = column.cells
     if not column.is_text:
         return bool(pa.types.is_integer(cells.type) and (pc.max(cells).as_py() or 0) >= 10**15)
-    if _is_varied(column):
-        zeros = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
-        suspects = pa.concat_arrays([cells.filter(zeros), column.sample.values.labels])
-    else:
+    suspects = column.sample.values.labels
+    if not _is_varied(column):
         suspects = column.values.labels
+    elif not matching(suspects, r".*\d[.,]\d.*").any():
+        suspects = pa.concat_arrays([suspects, cells.filter(pc.starts_with(cells, "0"))])
     return bool(matching(suspects, r"\+?0\d+|\+?\d{16,}").any())
 
 
@@ -94,11 +94,15 @@ def _plain_numbers(column: Column) -> Array | None:
     if column.is_text:
         if not _is_varied(column) or (notation.decimal or notation.likely_decimal) != "." or notation.date_format:
             return None
-        absent = pc.is_in(cells, pa.array(["", *column.missing_words]))
-        if pc.any(absent).as_py():
-            cells = pc.if_else(absent, None, cells)
+        if notation.missing is None and (numbers := _converted(cells)) is not None:
+            return numbers
+        cells = pc.if_else(pc.is_in(cells, pa.array(["", *column.missing_words])), None, cells)
     elif notation.missing or notation.date_format:
         return None
+    return _converted(cells)
+
+
+def _converted(cells: pa.Array) -> Array | None:
     try:
         # A failed conversion is slow, so it is left to the first cells to fail.
         cells[:SAMPLE_ROWS].cast(pa.float64(), safe=False)
@@ -122,7 +126,7 @@ def _numbers(column: Column) -> Array:
     if unread[0] != unread[1]:
         return likely if unread[0] < unread[1] else other
     if notation.doubtful_mark:
-        doubtful = flags(pc.match_substring(labels, notation.doubtful_mark)) & (abs(likely - other) > 0)
+        doubtful = flags(pc.match_substring(labels, notation.doubtful_mark)) & ((likely < other) | (likely > other))
         _require_none(column, doubtful, "may have a decimal mark or a thousands mark; give --decimal . or --decimal ,")
     return likely
 

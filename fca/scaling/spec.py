@@ -116,13 +116,18 @@ def _checked(key: str, value: Any) -> Any:
     return str(value)
 
 
+def number_cut(number: float) -> Cut:
+    """The number in the type that prints it shortest."""
+    return int(number) if number.is_integer() and abs(number) < 1e16 else number
+
+
 def _cut(value: Any) -> Cut:
     try:
         number = float(value) if isinstance(value, Real | str) and not isinstance(value, bool) else math.nan
     except ValueError:
         number = math.nan
     if math.isfinite(number):
-        return int(number) if number.is_integer() else number
+        return number_cut(number)
     try:
         return datetime.datetime.fromisoformat(str(value)).isoformat().removesuffix("T00:00:00")
     except ValueError:

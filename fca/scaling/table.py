@@ -1,15 +1,16 @@
 """A cross table or a many-valued table to a context."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from ..context import Context
 from ..errors import InputError
-from ..ragged import Array, Ragged
+from ..ragged import Ragged
 from ..readers.limits import require_within
 from . import summary_lines
 from .automatic import PASSING_REASONS, require_no_slips, scale_marks, scale_values
@@ -19,6 +20,8 @@ from .objects import identifiers, name_column
 from .scales import Scaled, apply
 from .spec import SCALES, Scale
 
+T = TypeVar("T")
+R = TypeVar("R")
 Record = dict[str, Any]
 
 NAMES_OBJECTS = Scaled(Scale("objects"), "names the objects")
@@ -85,11 +88,7 @@ def _scaled(
                 raise InputError(f"{error}. This scale is the last run's; --rescale chooses anew") from None
         return None if column.is_marks else scale_values(column)
 
-    if columns and len(columns[0]) >= _THREADED_ROWS:
-        with ThreadPoolExecutor(min(8, len(columns))) as threads:
-            results = list(threads.map(settle, columns))
-    else:
-        results = list(map(settle, columns))
+    results = _mapped(settle, columns, len(columns[0]) if columns else 0)
     settled = dict(zip((column.name for column in columns), results, strict=True))
     used = [column for column in columns if (part := settled[column.name]) is None or part.codes is not None]
     if shape is None:
@@ -100,6 +99,14 @@ def _scaled(
     return {
         column.name: settled[column.name] or scale_marks(column, mostly_marks, is_cross_table) for column in columns
     }
+
+
+def _mapped(work: Callable[[T], R], items: Iterable[T], row_count: int) -> list[R]:
+    """Arrow and NumPy release the GIL, so a large table is worked on by all cores."""
+    if row_count < _THREADED_ROWS:
+        return list(map(work, items))
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        return list(threads.map(work, items))
 
 
 def _with_earlier_cuts(scale: Scale, entry: Record | None) -> Scale:
@@ -135,28 +142,29 @@ def _origins(parts: Mapping[str, Scaled]) -> dict[str, tuple[str, str | None]]:
 
 def _rows(parts: list[Scaled], row_count: int) -> Ragged:
     """Joins the columns' attributes, in blocks of rows that stay in the cache."""
-    if not parts or not row_count:
-        return Ragged.from_sizes(np.zeros(row_count, np.int64), np.zeros(0, np.int32))
     codes = [part.codes for part in parts if part.codes is not None]
+    sizes = np.zeros(row_count, np.int32)
+    for part, each in zip(parts, codes, strict=True):
+        sizes += each >= 0 if part.held is None else np.append(part.held.sizes(), 0).take(each)
+    require_within("cells", int(sizes.sum()), "the scaled table")
+    rows = Ragged.from_sizes(sizes, np.empty(sizes.sum(), np.int32))
+    if not len(rows.values):
+        return rows
     held = _held(parts) if any(part.held is not None for part in parts) else None
     counts = [len(part.attributes) if part.held is None else part.held.length for part in parts]
     firsts = np.cumsum([0, *counts[:-1]], dtype=np.int32)
-    if held is not None:
-        sizes = held.sizes()
-        crosses = sum(int(sizes[each[each >= 0] + first].sum()) for each, first in zip(codes, firsts, strict=True))
-        require_within("cells", crosses, "the scaled table")
-    pieces: list[tuple[Array, Array]] = []
     step = max(1024, _BLOCK_CELLS // len(parts))
-    for start in range(0, row_count, step):
-        block = np.stack([each[start : start + step] for each in codes], dtype=np.int32).T.copy()
+
+    def fill(start: int) -> None:
+        stop = min(start + step, row_count)
+        block = np.stack([each[start:stop] for each in codes], dtype=np.int32).T.copy()
         present = block >= 0
         block += firsts
-        rows = Ragged.from_sizes(np.count_nonzero(present, axis=1), block[present])
-        if held is not None:
-            expanded = held.take(rows.values)
-            rows = Ragged(expanded.offsets[rows.offsets], expanded.values)
-        pieces.append((rows.sizes(), rows.values))
-    return Ragged.from_pieces(pieces)
+        values = block[present]
+        rows.values[rows.offsets[start] : rows.offsets[stop]] = values if held is None else held.take(values).values
+
+    _mapped(fill, range(0, row_count, step), row_count)
+    return rows
 
 
 def _held(parts: list[Scaled]) -> Ragged:

@@ -9,6 +9,8 @@ MARK = re.compile(f"{YES}|{NO}", re.IGNORECASE)
 # A number, a date or a time, however it is written.
 FIGURE = re.compile(r"[-+−$€£¥.]{0,2} ?[\d０-９][\d０-９.,．:/'’ +eETZ" "\u202f-]*[%$€£¥]?")
 
+SHEET_ERROR = r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
+
 # Not Na and Nan, which are sodium and a name.
 MISSING = ("NA", "N/A", "n/a", "N/a", "#N/A", "#n/a", "NaN", "nan", "NAN", "NULL", "null")
 
@@ -18,10 +20,24 @@ NAMES = {"id", "name", "object"}
 PURCHASES = {"transaction", "order", "invoice", "basket", "receipt", "object"}
 HOLDERS = NAMES | PURCHASES | {"user", "customer", "member", "person", "student", "patient", "session", "document"}
 ITEMS = {"attribute", "item", "product", "article", "tag", "feature", "property", "keyword", "skill", "term"}
+PROPERTIES = {
+    "type",
+    "kind",
+    "class",
+    "category",
+    "group",
+    "colour",
+    "color",
+    "size",
+    "sex",
+    "gender",
+    "city",
+    "country",
+}
 REMARKS = {"comment", "note", "remark", "description"}
 
 
 def words_of(name: str) -> list[str]:
     """The words of a column's name, lower-case and singular: `OrderIDs` gives order and id. Never empty."""
     words = re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", name)
-    return [word.lower().removesuffix("s") for word in words if word] or [""]
+    return [re.sub("(?<!s)s$", "", word.lower()) for word in words if word] or [""]
