@@ -3,25 +3,13 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from readers.support import rows_of
 
 import fca
 
 CROSSES = {"Zoë": ["eats"], "Renée": ["eats", "naps"], "Ann": []}
 CSV = "name,eats,naps\nZoë,1,0\nRenée,1,1\nAnn,0,0\n"
 CXT = "B\n\n3\n2\n\nZoë\nRenée\nAnn\neats\nnaps\nX.\nXX\n..\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read_file(name, content, **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return fca.read_context(tmp_path / name, **options)
-
-    return read_file
-
-
-def rows_of(context):
-    return {name: list(row.index[row]) for name, row in context.to_frame().iterrows()}
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.csv", CSV), ("a.CXT", CXT)])

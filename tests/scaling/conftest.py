@@ -1,0 +1,3 @@
+from readers.conftest import read
+
+__all__ = ["read"]
