@@ -133,7 +133,7 @@ class _Dataset(_Keys):
     @classmethod
     def _count_or_percentage(cls, support: Any) -> Any:
         support_count(support, 0)
-        return support
+        return int(support) if str(support).strip().isdecimal() else support
 
     @field_validator("columns")
     @classmethod

@@ -1,6 +1,7 @@
 """CSV and its like. The csv module defines what a file means; Arrow reads the regular ones far faster."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -31,14 +32,14 @@ class Delimited(Grid):
             text = text[text.index("\n") : text.rindex("```")]
         if hint := _EXCEL_HINT.match(text):
             text = "\n" + text[hint.end() :]
-        self.text = text
+        self._is_guarded = "'" in text and bool(_GUARD.search(text))
         # Most large files are their own UTF-8 already.
         self._data = data if text.isascii() and len(text) == len(data) and b"\r" not in data else text.encode()
-        self.delimiter = delimiter or (hint[1] if hint else _likeliest_delimiter(text))
+        self.delimiter = delimiter or (hint[1] if hint else _likeliest_delimiter(self._data))
         self.layout = {}
 
     def all_rows(self) -> Iterator[Row]:
-        return _rows(self.text, self.delimiter)
+        return _rows(self._data, self.delimiter)
 
     def usual_decimal(self) -> tuple[str, str | None]:
         return {",": (".", None), ";": (",", ".")}.get(self.delimiter) or super().usual_decimal()
@@ -48,8 +49,7 @@ class Delimited(Grid):
         for _ in range(start - 1):
             offset = data.find(b"\n", offset) + 1 or len(data)
         body, quoted = memoryview(data)[offset:], data.find(b'"', offset) >= 0
-        guarded = "'" in self.text and _GUARD.search(self.text)
-        if not guarded and (not quoted or _has_regular_quotes(body, self.delimiter)):
+        if not self._is_guarded and (not quoted or _has_regular_quotes(body, self.delimiter)):
             with suppress(pa.ArrowInvalid):
                 return self._read_with_arrow(body, len(first.cells), quoted)
         return super().columns(start, first)
@@ -76,10 +76,10 @@ class Delimited(Grid):
         return [chunked.pop(0).combine_chunks() for _ in names]
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
     mark = re.escape(delimiter)
     padded = re.compile(f'((?:^|{mark}) *"(?:[^"]|"")*+") *(?={mark}|$)')
-    lines = (match[0] for match in re.finditer(r".*\n|.+", text))
+    lines = map(bytes.decode, io.BytesIO(data))
     unpadded = (padded.sub(r"\1", line) if delimiter != " " and '" ' in line else line for line in lines)
     reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
@@ -100,9 +100,9 @@ def _has_regular_quotes(body: memoryview, delimiter: str) -> bool:
     return len(quotes) % 2 == 0 and bool(is_edge[characters.take(outside, mode="clip")].all())
 
 
-def _likeliest_delimiter(text: str) -> str:
+def _likeliest_delimiter(data: bytes) -> str:
     """The one that splits most of the first rows, and most of them alike."""
-    samples = {delimiter: _sample(text, delimiter) for delimiter in _DELIMITERS}
+    samples = {delimiter: _sample(data, delimiter) for delimiter in _DELIMITERS}
     scores = {delimiter: _fit(rows) for delimiter, rows in samples.items()}
     rival = max(_DELIMITERS[1:], key=scores.__getitem__)
     with_commas = [cell for cells in samples[rival] if len(cells) > 1 for cell in cells if "," in cell]
@@ -111,10 +111,10 @@ def _likeliest_delimiter(text: str) -> str:
     return rival if are_decimal and splits_most else max(_DELIMITERS, key=scores.__getitem__)
 
 
-def _sample(text: str, delimiter: str) -> list[list[str]]:
+def _sample(data: bytes, delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(InputError):
-        rows.extend(islice((row.cells for row in _rows(text, delimiter) if row.cells), _SAMPLE_ROWS))
+        rows.extend(islice((row.cells for row in _rows(data, delimiter) if row.cells), _SAMPLE_ROWS))
     return rows
 
 

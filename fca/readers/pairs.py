@@ -57,6 +57,10 @@ def inferred_pairing(table: Table, columns: list[Column], named: Column | None) 
         return None
     if len(columns) == 2:
         return _two_columns(table, columns, named)
+    if len(columns) <= _NARROW_COLUMNS:
+        varied = [column for column in columns if column is named or column.different > 1]
+        if len(varied) == 2 and _is_called(_oriented(*varied).attributes, words.ITEMS):
+            return _two_columns(table, varied, named)
     found = _log(columns)
     if found is not None and named in (None, found.objects):
         return found

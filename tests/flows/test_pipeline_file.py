@@ -80,3 +80,7 @@ def test_a_slip_is_named(tmp_path, old, new, message):
 def test_every_reading_option_is_a_flag_and_a_key():
     names = {each.name for each in fields(Options)}
     assert names == {each.name for each in fields(Reading)} <= _Dataset.model_fields.keys()
+
+
+def test_a_count_may_be_quoted(tmp_path):
+    assert plans(tmp_path, PIPELINE.replace("5%", "2"))[0].options["min_support"] == 2

@@ -55,6 +55,7 @@ def test_what_surrounds_a_table_makes_no_difference(read, text):
         "Sales\n\ncustomer;product\n" + PAIRS.replace(",", ";"),
         "Exported:,today\n\ncustomer,product\n" + PAIRS,
         re.sub(r"(.+),(.+)", r"\2,\1", "customer,product\n" + PAIRS),
+        "customer,product,remarks\n" + PAIRS.replace("\n", ",checked\n"),
         PAIRS.replace("Bo,milk", "Bo,Milk"),
         PAIRS + "Cy,\nCy,NULL\n",
     ],
