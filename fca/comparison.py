@@ -48,7 +48,9 @@ class Comparison:
         return scatter(self.x, self.y, self.first, self.second, f"{len(self.x):,} concepts")
 
 
-def compare(lattice: Lattice, first: str = "becr", second: str = "extensional_stability", top: int = 10) -> Comparison:
+def compare(
+    lattice: Lattice, first: str = "becr", second: str = "extensional_stability", top: int | None = 10
+) -> Comparison:
     """Over the concepts that are not trivial and have a finite value of both measures."""
     rankings = [Ranking(name, top, min_support=0) for name in (first, second)]
     best = [best_rows(lattice, ranking) for ranking in rankings]

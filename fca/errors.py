@@ -26,6 +26,10 @@ class ServerError(FcaError):
     """Neo4j or Prefect could not be installed, started or used."""
 
 
+class TransientError(ServerError):
+    """A server's failure that may pass, so that trying again later is worthwhile."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str], place: str = "") -> InputError:
     """The error for a name that does not exist, with the nearest names that do."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

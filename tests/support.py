@@ -2,6 +2,7 @@
 
 import csv
 import math
+import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 from hypothesis import strategies as st
 
 import fca
+from fca.local import LocalPrefect
 from fca.measures import BOUNDS
 
 ROOT = Path(__file__).parents[1]
@@ -160,3 +162,47 @@ EDGE_CASES = {
     "all false": np.zeros((3, 4)),
     "duplicate rows and columns": [[1, 1, 0, 1], [1, 1, 0, 1], [0, 0, 1, 1], [1, 1, 1, 0]],
 }
+
+
+CURRENT = "MATCH (:FcaDataset {name: $name})-[:CURRENT]->(l) "
+
+
+def one(graph, text, **parameters):
+    return graph.cypher(text, **parameters).iloc[0, 0]
+
+
+def write(graph, text, **parameters):
+    return graph.gateway.transact(lambda transaction: transaction.run_text(text, parameters))
+
+
+def nodes_of(graph, lattice_id):
+    return one(graph, "MATCH (n) WHERE n.lattice = $id OR (n:FcaLattice AND n.id = $id) RETURN count(n)", id=lattice_id)
+
+
+def small_lattice(seed=0):
+    return fca.build_lattice(random_context(seed, 10, 6, 0.5))
+
+
+def lattice_of(**rows):
+    """Each object's attributes, as one letter each."""
+    return fca.build_lattice(fca.Context.from_sets({name: list(letters) for name, letters in rows.items()}))
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "this never came true"
+        time.sleep(0.05)
+    return outcome
+
+
+def ask_prefect(path, **body):
+    import httpx
+
+    server = LocalPrefect()
+    answer = httpx.post(f"{server.address}/{path}", json=body, auth=server.login, trust_env=False)
+    return answer.raise_for_status().json()
+
+
+def latest_run():
+    return ask_prefect("flow_runs/filter", sort="START_TIME_DESC", limit=1)[0]

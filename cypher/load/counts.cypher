@@ -4,7 +4,7 @@ CALL () {
 }
 CALL () {
   MATCH (a:FcaAttribute {lattice: $lattice})
-  RETURN count(a) AS attribute_count, sum(COUNT { (a)<-[:HAS]-() }) AS cross_count
+  RETURN count(a) AS attribute_count, sum(COUNT { (a)<-[:HAS]-(:FcaObject) }) AS cross_count
 }
 RETURN concept_count, cover_count, attribute_count, cross_count,
-       COUNT { (:FcaObject {lattice: $lattice}) } AS object_count
+       COUNT { (:FcaObject {lattice: $lattice}) } AS object_count, COUNT { (:FcaRule {lattice: $lattice}) } AS rule_count

@@ -3,4 +3,4 @@ MERGE (d:FcaDataset {name: $dataset})
 SET d.changed_at = datetime()
 WITH d
 OPTIONAL MATCH (d)-[:CURRENT]->(l:FcaLattice)
-RETURN l.id AS id, l.source AS source
+RETURN l.id AS id

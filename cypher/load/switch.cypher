@@ -1,8 +1,10 @@
-MATCH (d:FcaDataset {name: $dataset}), (new:FcaLattice {id: $lattice, state: 'loading'})
+// Both lattices are unsettled until the analysts' annotations have moved.
+MATCH (d:FcaDataset {name: $dataset}), (new:FcaLattice {id: $lattice}) WHERE new.state IN ['loading', 'kept']
 OPTIONAL MATCH (d)-[current:CURRENT]->(old:FcaLattice)
-SET old.state = 'retired', old.retired_at = datetime.realtime(),
-    new.state = 'current', new.published_at = datetime.realtime()
-REMOVE new.token, new.loader
+SET old.state = 'kept', old.replaced_at = datetime.realtime(), old.retired_at = datetime.realtime(),
+    old.unsettled = true, new.unsettled = true,
+    new.state = 'current', new.published_at = coalesce(new.published_at, datetime.realtime())
+REMOVE new.token, new.replaced_at, new.retired_at
 DELETE current
 CREATE (d)-[:CURRENT]->(new)
 RETURN new.id AS id

@@ -1,4 +1,6 @@
 MATCH (d:FcaDataset {name: $dataset})
-OPTIONAL MATCH (d)-[:CURRENT]->(l:FcaLattice)
-SET l.state = 'retired', l.retired_at = datetime.realtime()
+CALL () {
+  MATCH (l:FcaLattice {dataset: $dataset}) WHERE l.state <> 'retired'
+  SET l.state = 'retired', l.retired_at = datetime.realtime()
+}
 DETACH DELETE d

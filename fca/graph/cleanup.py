@@ -1,51 +1,69 @@
-"""Removes lattices that were replaced, dropped or never finished."""
+"""Settles lattices that were replaced, and removes those that were retired or never finished."""
 
 import logging
-import os
-import socket
 import time
-
-import psutil
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 from ..progress import Progress
-from .gateway import Gateway, Row
+from .annotations import KINDS, RETIRED, Donors
+from .gateway import Gateway, Row, Transaction
+from .lock import Lock, Locks
 
 log = logging.getLogger("fca")
 
 READER_WAIT_SECONDS = 30.0
-# A load from another machine cannot be asked whether it is alive.
-_LONGEST_LOAD_MS = 24 * 3600 * 1000
 # A lattice's retirement is stamped shortly before it commits.
 _COMMIT_MARGIN_MS = 2000
 _NODES_AT_ONCE = 3000
+# Deleting a cross locks its attribute, and an object may have hundreds.
+_LINKS_AT_ONCE = 50_000
 
 
-def this_loader() -> str:
-    return f"{socket.gethostname()} {os.getpid()}"
+class Tidied(NamedTuple):
+    """How many lattices must stay because a transaction might still read them, and how many nodes were retired."""
+
+    staying: int
+    retired: int
 
 
-def clean_up(gateway: Gateway, wait: float = READER_WAIT_SECONDS) -> int:
-    """Returns how many lattices must stay, because a transaction that might read them is still open."""
-    for row in gateway.read("lookup/leftovers"):
-        if row["state"] == "loading" and _is_abandoned(row):
-            gateway.write("remove/abandon", lattice=row["id"])
-    retired = [row for row in gateway.read("lookup/leftovers") if row["state"] == "retired"]
-    if not retired:
-        return 0
-    readers, deadline, kept = gateway.read("lookup/transactions"), time.monotonic() + wait, 0
-    for row in sorted(retired, key=lambda row: row["retired"]):
-        older = {reader["id"] for reader in readers if reader["started"] <= row["retired"] + _COMMIT_MARGIN_MS}
-        if _outlast(gateway, older, deadline):
-            _remove(gateway, row)
+def clean_up(locks: Locks, wait: float) -> Tidied:
+    """A dataset that a live run holds is left to that run."""
+    deadline, staying, retired = time.monotonic() + wait, 0, 0
+    for row in locks.gateway.read("lookup/untidy"):
+        with locks.attempt(row["dataset"]) as lock:
+            if lock is not None:
+                tidied = tidy(lock, deadline)
+                staying, retired = staying + tidied.staying, retired + tidied.retired
+    return Tidied(staying, retired)
+
+
+def tidy(lock: Lock, deadline: float) -> Tidied:
+    """Waits for older readers until `deadline`, on the monotonic clock."""
+    gateway, dataset, staying, retired = lock.gateway, lock.dataset, 0, 0
+    lock.write("remove/abandon")
+    lattices = [row["lattice"] for row in gateway.read("lookup/lattices", dataset=dataset)]
+    current = next((each for each in lattices if each["state"] == "current"), None)
+    old = [each for each in lattices if each["state"] == "retired" or (each["state"] == "kept" and "unsettled" in each)]
+    readers = gateway.read("lookup/transactions") if old else []
+    for lattice in old:
+        older = {reader["id"] for reader in readers if reader["started"] <= lattice["retired"] + _COMMIT_MARGIN_MS}
+        if not _outlast(gateway, older, deadline):
+            staying += 1
+            log.info("A query may still be reading an old lattice of %r; the next run sees to it.", dataset)
+        elif lattice["state"] == "retired":
+            retired += _remove(gateway, lattice, current)
         else:
-            kept += 1
-            log.info("A query may still be reading an old lattice of %r; the next run removes it.", row["dataset"])
-    return kept
-
-
-def _is_abandoned(lattice: Row) -> bool:
-    host, _, pid = lattice["loader"].rpartition(" ")
-    return lattice["age"] > _LONGEST_LOAD_MS or (host == socket.gethostname() and not psutil.pid_exists(int(pid)))
+            _settle_kept(gateway, lattice, current)
+    if current is not None and "unsettled" in current:
+        _revive(gateway, current)
+    if retired:
+        log.warning(
+            "%s annotated nodes of %r have no successor. They are kept, with the label %s.",
+            *(f"{retired:,}", dataset, RETIRED),
+        )
+    return Tidied(staying, retired)
 
 
 def _outlast(gateway: Gateway, transactions: set[str], deadline: float) -> bool:
@@ -58,13 +76,63 @@ def _outlast(gateway: Gateway, transactions: set[str], deadline: float) -> bool:
     return True
 
 
-def _remove(gateway: Gateway, lattice: Row) -> None:
-    """Nodes with many relationships go last, when few are left."""
-    removed = 0
-    with Progress("Removing an old lattice") as progress:
-        for kind in ("rules", "objects", "concepts", "attributes"):
-            while count := gateway.write(f"remove/{kind}", lattice=lattice["id"], limit=_NODES_AT_ONCE)[0]["removed"]:
-                removed += count
-                progress.show(f"{removed:,} nodes")
+def _in_batches(gateway: Gateway, label: str, ids: list[str], size: int, work: Callable[..., int]) -> int:
+    """Calls work(ids, transaction) in a transaction for each batch, and sums the results."""
+    total = 0
+    with Progress(label) as progress:
+        for start in range(0, len(ids), size):
+            progress.show(f"{start / len(ids):.0%}")
+            total += gateway.transact(partial(work, ids[start : start + size]))
+    return total
+
+
+def _batch_size(lattice: Row, kind: str) -> int:
+    crosses = lattice.get("cross_count", 0) // max(lattice.get("object_count", 0), 1) if kind == "FcaObject" else 0
+    return max(1, min(_NODES_AT_ONCE, _LINKS_AT_ONCE // max(crosses, 1)))
+
+
+def _remove(gateway: Gateway, lattice: Row, current: Row | None) -> int:
+    """Nodes with many relationships go last, when few are left. Returns how many were retired instead."""
+
+    def remove(donors: Donors, ids: list[str], transaction: Transaction) -> int:
+        transaction.run("remove/links", ids=ids, **donors.selector)
+        stranded = donors.hand_over(transaction, ids).stranded if donors.kind in KINDS else []
+        if stranded:
+            donors.retire(transaction, stranded)
+        transaction.run("remove/nodes", ids=ids, detach=donors.kind not in KINDS, **donors.selector)
+        return len(stranded)
+
+    retired = 0
+    for kind, ids in gateway.read("lookup/members", lattice=lattice["id"])[0].items():
+        work = partial(remove, Donors(lattice["dataset"], kind, lattice, current))
+        retired += _in_batches(gateway, "Removing an old lattice", ids, _batch_size(lattice, kind), work)
     gateway.write("remove/batches", lattice=lattice["id"])
     gateway.write("remove/lattice", lattice=lattice["id"])
+    return retired
+
+
+def _settle_kept(gateway: Gateway, lattice: Row, current: Row | None) -> None:
+    """Annotations without a successor stay where they are, for as long as the lattice does."""
+
+    def settle(donors: Donors, ids: list[str], transaction: Transaction) -> int:
+        return len(donors.hand_over(transaction, ids).moved)
+
+    members = gateway.read("lookup/members", lattice=lattice["id"])[0]
+    for kind in KINDS:
+        work = partial(settle, Donors(lattice["dataset"], kind, lattice, current))
+        _in_batches(gateway, "Moving annotations", members[kind], _NODES_AT_ONCE, work)
+    gateway.write("annotations/settled", lattice=lattice["id"])
+
+
+def _revive(gateway: Gateway, current: Row) -> None:
+    """A retired node whose concept, object or attribute is back gives it its annotations, and goes."""
+
+    def revive(donors: Donors, ids: list[str], transaction: Transaction) -> int:
+        moved = donors.hand_over(transaction, ids).moved
+        transaction.run("remove/nodes", ids=moved, detach=False, **donors.selector)
+        return len(moved)
+
+    for row in gateway.read("annotations/retired", dataset=current["dataset"]):
+        work = partial(revive, Donors(current["dataset"], row["kind"], None, current))
+        _in_batches(gateway, "Moving annotations", row["ids"], _NODES_AT_ONCE, work)
+    gateway.write("annotations/settled", lattice=current["id"])

@@ -11,6 +11,7 @@ from ..measures.ranking import Ranking
 from . import browser, cleanup, queries
 from .dataset import Dataset, current_lattice
 from .gateway import Gateway, Neo4jSettings, open_gateway
+from .lock import Locks
 from .schema import require_known_format
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Graph:
     """A connection to Neo4j. Every query returns a DataFrame, whose `attrs["notes"]` says what it leaves out."""
 
     def __init__(self, gateway: Gateway) -> None:
-        self.gateway = gateway
+        self.gateway, self.locks = gateway, Locks(gateway)
 
     def __enter__(self) -> Self:
         return self
@@ -60,39 +61,62 @@ class Graph:
         constraints: "ConstraintSource" = (),
         *,
         rules: "Rules | None" = None,
+        keep: int = 0,
+        allow_empty: bool = False,
         any_source: bool = True,
         clean_up: bool = True,
+        score: str = "becr",
+        signature: str | None = None,
     ) -> int:
         """Makes the lattice the dataset's current one, with a named set for each of the constraints.
 
-        With `any_source=False`, a dataset that holds another source is not replaced. With `clean_up=False`
-        the old lattice stays until `clean_up` is called. Returns the new lattice's id.
+        `keep` earlier lattices stay, and the history lists the concepts that moved most in `score`. With
+        `any_source=False`, a dataset that holds another source is not replaced. With `clean_up=False` the old
+        lattice stays until `clean_up` is called. Returns the new lattice's id.
         """
         from ..constraints.language import as_sets
-        from .publish import publish
+        from . import publish
 
-        sets, old = as_sets(constraints), current_lattice(self.gateway, dataset)
-        new = publish(self.gateway, dataset, lattice, sets, rules, any_source)
-        for lost in {each["name"] for each in (old["sets"] if old else [])} - {each.name for each in sets}:
-            log.warning(
-                "The constraint set %r belonged to the old lattice of %r; add it again to keep it.", lost, dataset
-            )
-        if clean_up:
-            self.clean_up()
+        sets = as_sets(constraints)
+        publish.require_publishable(dataset, sets, keep)
+        contents = publish.Contents(lattice, sets, rules, signature)
+        with self.locks.hold(dataset) as lock:
+            old = current_lattice(self.gateway, dataset)
+            if not any_source:
+                publish.require_free_name(dataset, old, lattice.context.source)
+            if not allow_empty:
+                publish.require_contents(dataset, old, lattice.context)
+            new = publish.publish(lock, contents, keep, score)
+            for lost in {each["name"] for each in (old["sets"] if old else [])} - {each.name for each in sets}:
+                log.warning(
+                    "The constraint set %r belonged to the old lattice of %r; add it again to keep it.", lost, dataset
+                )
+            if clean_up:
+                self.clean_up()
         return new
 
     def clean_up(self, wait: float = cleanup.READER_WAIT_SECONDS) -> int:
         """Removes old lattices, waiting up to `wait` seconds for their readers. Returns how many had to stay."""
-        return cleanup.clean_up(self.gateway, wait)
+        return cleanup.clean_up(self.locks, wait).staying
+
+    def rollback(self, dataset: str, lattice: int | None = None) -> int:
+        """Makes a kept lattice current again, by default the one before. Returns its id."""
+        from .versions import restore
+
+        Dataset(self.gateway, dataset)
+        with self.locks.hold(dataset) as lock:
+            restored = restore(lock, lattice)
+            self.clean_up()
+        return restored
 
     def drop(self, dataset: str) -> None:
+        """Removes a dataset with its kept lattices and its history. Annotated nodes are retired."""
+        from .versions import drop
+
         Dataset(self.gateway, dataset)
-        self.gateway.transact(
-            lambda transaction: [
-                transaction.run(name, dataset=dataset) for name in ("load/lock_dataset", "remove/dataset")
-            ]
-        )
-        self.clean_up()
+        with self.locks.hold(dataset) as lock:
+            drop(lock)
+            self.clean_up()
 
     def top(
         self,

@@ -20,7 +20,8 @@ def current_lattice(gateway: Gateway, dataset: str) -> Row | None:
 class Dataset:
     def __init__(self, gateway: Gateway, name: str) -> None:
         self.gateway, self.name = gateway, name
-        lattice = current_lattice(gateway, name)
+        # Asked twice for the same reason as in `queries.answer`.
+        lattice = current_lattice(gateway, name) or current_lattice(gateway, name)
         if lattice is None:
             raise unknown("dataset", name, (row["dataset"] for row in gateway.read("queries/datasets")))
         self.lattice = lattice

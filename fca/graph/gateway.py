@@ -1,7 +1,10 @@
 """The one way to Neo4j: settings, the driver, and its errors in the user's terms."""
 
+import re
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 import neo4j
@@ -9,11 +12,13 @@ from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jEr
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from ..errors import InputError, ServerError
+from ..errors import InputError, ServerError, TransientError
 from .statements import statement
 
 T = TypeVar("T")
 Row = dict[str, Any]
+
+_NO_ROOM = re.compile("TransactionLogError|No space left|encountered a critical error")
 
 
 class Neo4jSettings(BaseSettings):
@@ -27,8 +32,8 @@ class Neo4jSettings(BaseSettings):
     database: str | None = None
 
 
-class UnreachableError(ServerError):
-    """The connection failed, and retrying did not help."""
+class VanishedError(ServerError):
+    """Another transaction deleted a node that this one had found."""
 
 
 class Transaction:
@@ -43,8 +48,18 @@ class Transaction:
 
 
 class Gateway:
-    def __init__(self, uri: str, login: tuple[str, str] | None, database: str | None, login_source: str) -> None:
-        self.uri, self._database, self._login_source = uri, database, login_source
+    def __init__(
+        self,
+        uri: str,
+        login: tuple[str, str] | None,
+        database: str | None,
+        login_source: str,
+        folder: Path | None = None,
+    ) -> None:
+        """`folder` is where the local server keeps its data."""
+        self.uri, self.folder, self._database, self._login_source = uri, folder, database, login_source
+        # Marks this connection's writing transactions in SHOW TRANSACTIONS.
+        self.tag = secrets.token_hex(8)
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
@@ -53,7 +68,7 @@ class Gateway:
                 fetch_size=-1,
                 connection_timeout=10,
                 initial_retry_delay=0.05,
-                max_transaction_retry_time=60,
+                max_transaction_retry_time=30,
                 notifications_min_severity="WARNING",
                 notifications_disabled_classifications=["UNRECOGNIZED"],
             )
@@ -78,7 +93,7 @@ class Gateway:
     def transact(self, work: Callable[[Transaction], T]) -> T:
         """Runs `work` in one write transaction, again if it meets a deadlock or loses the connection."""
         with self._translated(), self._driver.session(database=self._database) as session:
-            return session.execute_write(lambda inner: work(Transaction(inner)))
+            return session.execute_write(neo4j.unit_of_work({"fca": self.tag})(lambda inner: work(Transaction(inner))))
 
     def table(self, text: str, parameters: Row, users_own: bool = False) -> tuple[list[str], list[Row]]:
         """The columns and rows of a read-only statement, with nodes as dictionaries."""
@@ -103,9 +118,21 @@ class Gateway:
                 raise InputError("this statement writes, and only reading is allowed here") from None
             if users_own and ".ClientError." in code:
                 raise InputError(f"Neo4j refused the statement: {error.message}") from None
-            raise ServerError(f"Neo4j at {self.uri} failed: {error.message}") from error
+            if _NO_ROOM.search(f"{code} {error.message}"):
+                raise ServerError(
+                    f"Neo4j at {self.uri} cannot write its files, most likely because its disk is full. Make room "
+                    f"and restart it; what was current is safe. It said: {error.message}"
+                ) from None
+            kind = (
+                VanishedError
+                if code.endswith("EntityNotFound")
+                else TransientError
+                if error.is_retryable()
+                else ServerError
+            )
+            raise kind(f"Neo4j at {self.uri} failed: {error.message}") from error
         except (DriverError, OSError) as error:
-            raise UnreachableError(f"cannot reach Neo4j at {self.uri}: {error}") from error
+            raise TransientError(f"cannot reach Neo4j at {self.uri}: {error}") from error
 
 
 def _plain(value: Any) -> Any:
@@ -126,4 +153,4 @@ def open_gateway(settings: Neo4jSettings) -> Gateway:
 
     server = LocalNeo4j()
     start([server])
-    return Gateway(server.address, server.login, "neo4j", str(server.home.credentials_file))
+    return Gateway(server.address, server.login, "neo4j", str(server.home.credentials_file), server.folder)

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
 from ..constraints import Constraints
+from ..context import Context
+from ..disk import require_room
 from ..errors import InputError, LimitError, ServerError
 from ..lattice.lattice import Lattice
 from ..measures import MEASURES
@@ -15,14 +17,16 @@ from ..pool import core_count, run_all
 from ..rules import Rules
 from . import batches
 from .batches import Batch
-from .cleanup import this_loader
-from .gateway import Gateway, Row, Transaction, UnreachableError
-from .schema import FORMAT, ensure_schema, require_known_format
+from .dataset import current_lattice
+from .gateway import Gateway, Row, Transaction
+from .history import Entry, Scores
+from .lock import Lock
+from .schema import FORMAT
+from .versions import GIVEN_UP, miscounts, provenance, switch
 
 # An index key holds about 8 kB.
 _LONGEST_NAME = 4000
 _MOST_WRITERS = 6
-_GIVEN_UP = "this load was given up, and its lattice is being removed"
 
 
 def require_storable(kind: str, names: Sequence[str]) -> None:
@@ -34,14 +38,25 @@ def require_storable(kind: str, names: Sequence[str]) -> None:
 
 
 def require_free_name(dataset: str, holder: Row | None, source: str | None) -> None:
-    if holder is not None and holder.get("id") is not None and holder.get("source") != source:
+    if holder is not None and holder.get("source") != source:
         raise InputError(
             f"the dataset {dataset!r} holds another source, {holder.get('source') or 'a table from Python'}. "
             f"Choose another name with --dataset, or replace it with --dataset {dataset!r}"
         )
 
 
-def require_publishable(dataset: str, sets: Sequence[Constraints]) -> None:
+def require_contents(dataset: str, holder: Row | None, context: Context) -> None:
+    """An export that failed often leaves a header and no rows."""
+    if holder and holder["cross_count"] and not len(context.rows.values):
+        raise InputError(
+            f"{context.source or 'the context'} is empty, so {dataset!r} keeps its {holder['concept_count']:,} "
+            "concepts. To replace them all the same, give --allow-empty"
+        )
+
+
+def require_publishable(dataset: str, sets: Sequence[Constraints], keep: int) -> None:
+    if not 0 <= keep < 1 << 31:
+        raise InputError(f"the number of lattices to keep must be 0 or more; got {keep}")
     names = [each.name for each in sets]
     if not dataset.strip():
         raise InputError("a dataset needs a name")
@@ -50,64 +65,80 @@ def require_publishable(dataset: str, sets: Sequence[Constraints]) -> None:
     require_storable("dataset", [dataset])
 
 
-def publish(
-    gateway: Gateway, dataset: str, lattice: Lattice, sets: Sequence[Constraints], rules: Rules | None, any_source: bool
-) -> int:
-    """Returns the new lattice's id. The one it replaces is left for `clean_up`."""
-    context, scoring = lattice.context, lattice.scoring
-    if rules is not None and rules.lattice is not lattice:
-        raise InputError("these rules are from another lattice")
-    require_publishable(dataset, sets)
-    require_storable("object", context.objects)
-    require_storable("attribute", context.attributes)
-    counts = {
-        "concept_count": len(lattice),
-        "cover_count": len(lattice.covers),
-        "object_count": context.shape[0],
-        "attribute_count": context.shape[1],
-        "cross_count": len(context.rows.values),
-    }
-    properties = {
-        **counts,
-        "dataset": dataset,
-        "kind": lattice.kind,
-        "min_support": lattice.min_support,
-        "formulas": list(map(str, lattice.constraints.formulas)) if lattice.constraints else None,
-        "min_delta": lattice.min_delta,
-        "omits": list(lattice.omits),
-        "measures": list(scoring.measures),
-        "target": scoring.target,
-        "keep_probability": scoring.keep_probability if "robustness" in scoring.measures else None,
-        "rule_count": None if rules is None else len(rules),
-        "unknown_measures": [name for name in (*MEASURES, *scoring.measures) if np.isnan(lattice.measure(name)).any()],
-        "source": context.source,
-        "fingerprint": context.fingerprint,
-        "loader": this_loader(),
-    }
-    stages = _stages(lattice, sets, rules)
-    require_known_format(gateway)
-    ensure_schema(gateway)
+@dataclass(frozen=True)
+class Contents:
+    """What is published. `signature` stands for all that it was made from."""
+
+    lattice: Lattice
+    sets: Sequence[Constraints]
+    rules: Rules | None
+    signature: str | None
+
+    def __post_init__(self) -> None:
+        if self.rules is not None and self.rules.lattice is not self.lattice:
+            raise InputError("these rules are from another lattice")
+        require_storable("object", self.lattice.context.objects)
+        require_storable("attribute", self.lattice.context.attributes)
+
+    def bytes_needed(self) -> int:
+        """A generous estimate of the store, and of the transaction log until it is pruned."""
+        lattice, rows = self.lattice, self.lattice.context.rows
+        store = 700 * len(lattice) + 150 * rows.length + 40 * (len(lattice.covers) + len(rows.values))
+        if self.rules is not None:
+            store += 300 * len(self.rules) + 60 * (len(self.rules.premises.values) + len(self.rules.conclusions.values))
+        return store + min(4 * store, 3 << 29)
+
+    def properties(self) -> Row:
+        lattice, context, scoring = self.lattice, self.lattice.context, self.lattice.scoring
+        return {
+            "concept_count": len(lattice),
+            "cover_count": len(lattice.covers),
+            "object_count": context.shape[0],
+            "attribute_count": context.shape[1],
+            "cross_count": len(context.rows.values),
+            "rule_count": None if self.rules is None else len(self.rules),
+            "kind": lattice.kind,
+            "min_support": lattice.min_support,
+            "min_delta": lattice.min_delta,
+            "omits": list(lattice.omits),
+            "formulas": list(map(str, lattice.constraints.formulas)) if lattice.constraints else None,
+            "measures": list(scoring.measures),
+            "target": scoring.target,
+            "keep_probability": scoring.keep_probability if "robustness" in scoring.measures else None,
+            "unknown_measures": [
+                name for name in (*MEASURES, *scoring.measures) if np.isnan(lattice.measure(name)).any()
+            ],
+            **provenance(context),
+            "fingerprint": context.fingerprint,
+            "signature": self.signature,
+        }
+
+
+def publish(lock: Lock, contents: Contents, keep: int, score: str) -> int:
+    """Returns the new lattice's id. The one it replaces, or the remains of a failure, are left for `clean_up`."""
+    gateway, lattice, entry = lock.gateway, contents.lattice, Entry("published")
+    properties, stages = contents.properties() | {"dataset": lock.dataset}, _stages(contents)
+    if gateway.folder is not None:
+        require_room(gateway.folder, contents.bytes_needed())
     new: int = gateway.write("load/begin", format=FORMAT, token=secrets.token_hex(16), properties=properties)[0]["id"]
-    try:
-        _load(gateway, new, stages)
-        if (loaded := gateway.read("load/counts", lattice=new)[0]) != counts:
-            raise ServerError(f"the load of {dataset!r} was not used: Neo4j holds {loaded}, not {counts}")
-        gateway.transact(partial(_switch, dataset, new, context.source, any_source))
-    except BaseException as error:
-        # With the server gone this would only wait; the next run finds the lattice abandoned.
-        if not isinstance(error, UnreachableError):
-            with suppress(ServerError):
-                gateway.write("remove/abandon", lattice=new)
-        raise
+    _load(gateway, new, stages)
+    if wrong := miscounts(gateway, properties | {"id": new}):
+        expected = {name: properties[name] for name in wrong}
+        raise ServerError(f"the load of {lock.dataset!r} was not used: Neo4j holds {wrong}, not {expected}")
+    if old := current_lattice(gateway, lock.dataset):
+        score = score if score in (*MEASURES, *old.get("measures", [])) and score != "support" else "becr"
+        entry.compare(Scores.stored(gateway, old, score), Scores.of(lattice, new, score), score)
+    switch(lock, new, entry, keep)
     return new
 
 
-def _stages(lattice: Lattice, sets: Sequence[Constraints], rules: Rules | None) -> dict[str, list[Batch]]:
+def _stages(contents: Contents) -> dict[str, list[Batch]]:
     """The batches of a stage can run at once, and need only the stages before."""
+    lattice, rules = contents.lattice, contents.rules
     concepts, covers = batches.concept_batches(lattice)
     first = list(batches.attribute_batches(lattice.context))
     last = [*covers, *batches.detail_batches(lattice)]
-    for each in sets:
+    for each in contents.sets:
         node, *links = batches.set_batches(each.name, each, lattice.constrain(each))
         first.append(node)
         last += links
@@ -134,19 +165,8 @@ def write_once(gateway: Gateway, lattice: int, number: int, batch: Batch) -> Non
     def work(transaction: Transaction) -> None:
         claim = transaction.run("load/claim_batch", lattice=lattice, number=number, attempt=secrets.token_hex(8))
         if not claim:
-            raise ServerError(_GIVEN_UP)
+            raise ServerError(GIVEN_UP)
         if claim[0]["fresh"]:
             transaction.run(batch.statement, lattice=lattice, **parameters)
 
     gateway.transact(work)
-
-
-def _switch(dataset: str, new: int, source: str | None, any_source: bool, transaction: Transaction) -> None:
-    holder = transaction.run("load/lock_dataset", dataset=dataset)[0]
-    if holder["id"] == new:
-        return
-    if not any_source:
-        require_free_name(dataset, holder, source)
-    transaction.run("remove/batches", lattice=new)
-    if not transaction.run("load/switch", dataset=dataset, lattice=new):
-        raise ServerError(_GIVEN_UP)

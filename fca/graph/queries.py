@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..constraints import Constraints
 
 LIST_PARAMETERS = ("attributes", "objects")
-STRUCTURED_PARAMETERS = ("filters", "clauses", "limit")
+STRUCTURED_PARAMETERS = ("filters", "clauses", "limit", "run")
 # Parameters that may be left out.
 _DEFAULTS: dict[str, Row] = {
     "top": {"filters": {}, "clauses": [], "limit": 10},
@@ -26,6 +26,8 @@ _DEFAULTS: dict[str, Row] = {
     "rules": {"kind": None, "limit": 20},
     "what_implies": {"limit": 20},
     "implied_by": {"limit": 20},
+    "changes": {"run": None, "limit": 10},
+    "history": {"limit": 50},
 }
 _NO_LIMIT = (1 << 31) - 2
 
@@ -71,8 +73,8 @@ def _checked(dataset: Dataset, parameter: str, value: Any) -> Any:
         dataset.require_attributes([value := str(value)])
     elif parameter == "kind":
         require_known("kind of rule", [value], RULE_KINDS)
-    elif parameter == "limit" and not (isinstance(value, Integral) and 0 <= int(value) <= _NO_LIMIT):
-        raise InputError(f"the limit must be a whole number between 0 and {_NO_LIMIT:,}; got {value!r}")
+    elif parameter in ("limit", "run") and not (isinstance(value, Integral) and 0 <= int(value) <= _NO_LIMIT):
+        raise InputError(f"the {parameter} must be a whole number between 0 and {_NO_LIMIT:,}; got {value!r}")
     elif parameter == "object":
         dataset.require_objects([value := str(value)])
     elif parameter in ("key", "other"):
@@ -116,6 +118,9 @@ def answer(gateway: Gateway, dataset: Dataset | None, question: Question, notes:
     import pandas as pd
 
     columns, rows = gateway.table(*question)
+    # Neo4j has no snapshots, so a query that meets the very commit that moves CURRENT can miss both lattices.
+    if not rows and dataset is not None and Dataset(gateway, dataset.name).lattice["id"] != dataset.lattice["id"]:
+        columns, rows = gateway.table(*question)
     notes, further = list(notes), dataset.further_measures if dataset else []
     if dataset is not None and dataset.omission:
         if any(row.get("pruned") for row in rows):

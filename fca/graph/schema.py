@@ -4,7 +4,7 @@ from ..errors import InputError
 from .gateway import Gateway
 from .statements import for_measure, names_in, statement
 
-FORMAT = 1
+FORMAT = 2
 # Each index slows publishing, and ranking by any other measure reads every concept.
 INDEXED_MEASURES = ("becr", "support", "extensional_stability", "log_stability", "leverage")
 

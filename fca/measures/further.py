@@ -86,14 +86,14 @@ FURTHER: dict[str, Measure] = {
     "cue_validity": _cue_validity,
     "category_utility": _category_utility,
 }
-_BUILT_IN = (*MEASURES, *FURTHER)
+BUILT_IN = (*MEASURES, *FURTHER)
 
 
 def register_measure(name: str, function: Measure) -> None:
     """Adds a measure of your own: a function from a lattice to one number for each concept, higher for better."""
     if not MEASURE_NAME.fullmatch(name):
         raise InputError(f"a measure's name is lower-case letters, digits and _, starting with a letter; got {name!r}")
-    if name in (*_RESERVED, *_BUILT_IN) or name.endswith(("_lower", "_upper")):
+    if name in (*_RESERVED, *BUILT_IN) or name.endswith(("_lower", "_upper")):
         raise InputError(f"the name {name!r} is reserved; choose another for your measure")
     FURTHER[name] = function
 

@@ -43,6 +43,11 @@ def support_count(support: Support, object_count: int) -> int:
     )
 
 
+def require_share(name: str, share: float) -> None:
+    if not 0 <= share <= 1:
+        raise InputError(f"a {name} lies between 0 and 1, such as 0.8; got {share}")
+
+
 @dataclass(frozen=True)
 class Ranking:
     """`limit=None` asks for every concept, trivial and rare ones too."""
@@ -89,12 +94,12 @@ class Ranking:
         own = [name for name in columns if name == target or (column and column_of(name, columns) == column)]
         return replace(self, lacking=[*self.lacking, *own])
 
-    def notes(self, scope: Scope) -> list[str]:
+    def notes(self, scope: Scope, ranked: str = "Concepts") -> list[str]:
         """What the ranking leaves out without having been asked to."""
         floor, notes = self.floor(scope), []
         if self.min_support is None and floor > 1:
             notes.append(
-                f"Concepts with under {_DEFAULT_FLOOR} of the objects ({floor:,}) are left out; "
+                f"{ranked} with under {_DEFAULT_FLOOR} of the objects ({floor:,}) are left out; "
                 "give a minimum support to change that."
             )
         if self.min_support is not None and max(floor, 1) < scope.min_support:

@@ -10,7 +10,7 @@ from ..kernels.arrays import differences, sums
 from ..lattice.columns import extent_sizes
 from ..lattice.limits import most_cells
 from ..measures import DEFAULT_MIN_CONFIDENCE, RULE_KINDS
-from ..measures.ranking import Support, support_count
+from ..measures.ranking import Support, require_share, support_count
 from ..progress import Progress
 from ..ragged import Array, Ragged, spread
 from .basis import pseudo_intents
@@ -43,8 +43,7 @@ def rules_of(
 ) -> Rules:
     kinds = [kinds] if isinstance(kinds, str) else list(dict.fromkeys(kinds))
     require_known("kind of rule", kinds, RULE_KINDS)
-    if not 0 <= min_confidence <= 1:
-        raise InputError(f"a minimum confidence lies between 0 and 1, such as 0.8; got {min_confidence}")
+    require_share("minimum confidence", min_confidence)
     if not min_lift >= 0:
         raise InputError(f"a minimum lift is 0 or more; got {min_lift}")
     floor = max(support_count(min_support or 0, lattice.context.shape[0]), lattice.min_support)

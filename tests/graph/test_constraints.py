@@ -31,9 +31,11 @@ def keyed(covers):
 def test_all_three_ways_equal_brute_force(graph, data, context, min_support):
     rules, reference = data.draw(formulas(context)), naive.Naive(context)
     text, intents = text_of(rules), reference.compatible(rules, min_support)
-    graph.publish("whole", fca.build_lattice(context, min_support), fca.parse_constraints(text, "early"))
+    graph.publish(
+        "whole", fca.build_lattice(context, min_support), fca.parse_constraints(text, "early"), allow_empty=True
+    )
     graph.add_constraints("whole", text, "late")
-    graph.publish("direct", fca.build_lattice(context, min_support, text))
+    graph.publish("direct", fca.build_lattice(context, min_support, text), allow_empty=True)
 
     answers = [
         graph.top("whole", limit=None, constraints=text),

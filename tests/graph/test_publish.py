@@ -1,33 +1,28 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, EDGE_CASES, assert_expected, assert_same_concepts, context_of, needs_data, random_context
+from support import (
+    CURRENT,
+    DATA,
+    EDGE_CASES,
+    assert_expected,
+    assert_same_concepts,
+    context_of,
+    needs_data,
+    nodes_of,
+    one,
+    random_context,
+    small_lattice,
+    write,
+)
 
 import fca
+from fca import disk
 from fca.graph import batches, cleanup, publish
 from fca.graph.schema import FORMAT
-
-CURRENT = "MATCH (:FcaDataset {name: $name})-[:CURRENT]->(l) "
-
-
-def one(graph, text, **parameters):
-    return graph.cypher(text, **parameters).iloc[0, 0]
-
-
-def write(graph, text, **parameters):
-    return graph.gateway.transact(lambda transaction: transaction.run_text(text, parameters))
-
-
-def nodes_of(graph, lattice_id):
-    return one(graph, "MATCH (n) WHERE n.lattice = $id OR (n:FcaLattice AND n.id = $id) RETURN count(n)", id=lattice_id)
-
-
-def small_lattice(seed=0):
-    return fca.build_lattice(random_context(seed, 10, 6, 0.5))
 
 
 @needs_data
@@ -44,7 +39,7 @@ def test_every_expected_value_read_back(graph, name):
 @pytest.mark.parametrize("min_support", [0, 2])
 def test_edge_cases_read_back(graph, name, min_support):
     lattice = fca.build_lattice(context_of(EDGE_CASES[name]), min_support)
-    graph.publish("edge", lattice)
+    graph.publish("edge", lattice, allow_empty=True)
     assert_same_concepts(graph.top("edge", "leverage", None), lattice.to_frame(), but=())
 
 
@@ -168,18 +163,41 @@ def test_a_load_with_wrong_counts_never_becomes_current(graph, monkeypatch):
 
 
 def test_a_repeated_batch_is_written_once_and_only_a_dead_load_is_removed(graph):
-    graph.publish("first", small_lattice())
-    properties = {"loader": cleanup.this_loader(), "dataset": "halted"}
-    new = graph.gateway.write("load/begin", format=FORMAT, token=str(time.time()), properties=properties)[0]["id"]
     (batch,) = batches.attribute_batches(small_lattice().context)
-    for _ in range(2):
-        publish.write_once(graph.gateway, new, 0, batch)
-    graph.clean_up()
-    assert one(graph, "RETURN COUNT { (:FcaAttribute {lattice: $id}) }", id=new) == 6
-    dead = cleanup.this_loader().rpartition(" ")[0] + " 2147483646"
-    write(graph, "MATCH (l:FcaLattice {id: $id}) SET l.loader = $dead", id=new, dead=dead)
+    with graph.locks.hold("halted"), fca.connect() as other:
+        begun = graph.gateway.write("load/begin", format=FORMAT, token="halted", properties={"dataset": "halted"})
+        new = begun[0]["id"]
+        for _ in range(2):
+            publish.write_once(graph.gateway, new, 0, batch)
+        other.clean_up()
+        assert one(graph, "RETURN COUNT { (:FcaAttribute {lattice: $id}) }", id=new) == 6
     graph.clean_up()
     assert nodes_of(graph, new) == 0
+    with pytest.raises(fca.ServerError, match="given up"):
+        publish.write_once(graph.gateway, new, 1, batch)
+
+
+def test_every_batch_and_the_switch_can_be_committed_twice(graph, monkeypatch):
+    """As the driver does when it never hears that a commit succeeded."""
+    monkeypatch.setattr(batches, "_NODES", 8)
+    monkeypatch.setattr(batches, "_RELATIONSHIPS", 40)
+    lattice, once = small_lattice(), graph.gateway.transact
+
+    def size_of(number):
+        return one(graph, "MATCH (n {lattice: $id}) RETURN [count(n), sum(COUNT { (n)--() })]", id=number)
+
+    expected = size_of(graph.publish("repeated", lattice, "m0 requires m1", rules=lattice.rules()))
+    monkeypatch.setattr(graph.gateway, "transact", lambda work: [once(work), once(work)][1])
+    assert size_of(graph.publish("repeated", lattice, "m0 requires m1", rules=lattice.rules())) == expected
+    assert len(graph.query("history", "repeated")) == 2
+
+
+def test_a_disk_without_room_is_refused_before_anything_is_written(graph, monkeypatch, tmp_path):
+    monkeypatch.setattr(graph.gateway, "folder", tmp_path)
+    monkeypatch.setattr(disk, "_RESERVE", 1 << 60)
+    with pytest.raises(fca.ServerError, match=r"disk that holds .* is too full"):
+        graph.publish("roomless", small_lattice())
+    assert one(graph, "RETURN COUNT { (:FcaLattice {dataset: 'roomless'}) }") == 0
 
 
 def test_a_newer_format_is_refused(graph):

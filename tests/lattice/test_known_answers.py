@@ -64,8 +64,8 @@ def test_every_expected_value(name, constraints):
     ("name", "default", "literal"), [("southern-women", 0.102, 0.201), ("coin-toss", 0.030, 0.030)]
 )
 def test_correlation_with_stability(name, default, literal):
-    frame = fca.build_lattice(fca.read_context(DATA / "paper" / f"{name}.cxt")).to_frame().iloc[1:-1]
-    found = [frame[measure].corr(frame["extensional_stability"]) for measure in ("becr", "becr_literal")]
+    lattice = fca.build_lattice(fca.read_context(DATA / "paper" / f"{name}.cxt"))
+    found = [fca.compare(lattice, measure).pearson for measure in ("becr", "becr_literal")]
     assert found == pytest.approx([default, literal], abs=5e-4)
 
 

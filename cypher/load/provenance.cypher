@@ -1,0 +1,2 @@
+MATCH (l:FcaLattice {id: $lattice})
+SET l += $properties

@@ -1,0 +1,4 @@
+// The datasets with a lattice to remove or to settle, or with a lock that may be a dead run's.
+MATCH (l:FcaLattice) WHERE l.state IN ['loading', 'retired'] OR l.unsettled RETURN l.dataset AS dataset
+UNION
+MATCH (k:FcaLock) RETURN k.dataset AS dataset

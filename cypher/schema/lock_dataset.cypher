@@ -1,0 +1,1 @@
+CREATE CONSTRAINT fca_lock_dataset IF NOT EXISTS FOR (k:FcaLock) REQUIRE k.dataset IS UNIQUE
