@@ -1,64 +1,33 @@
 """The main job: read, build, measure, publish, rank."""
 
+import json
+import logging
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from os import PathLike
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 from .prefect_server import local_flow  # isort: split
 
 import pandas as pd
-from prefect import get_run_logger, task
-from prefect.cache_policies import NO_CACHE
 
 import fca
-from fca.constraints.clauses import clauses_on
-from fca.constraints.language import as_constraints, as_sets
-from fca.graph.dataset import current_lattice
-from fca.graph.publish import require_free_name, require_publishable
-from fca.lattice import DEFAULT_MAX_CONCEPTS
+from fca.errors import TransientError
+from fca.graph import cleanup, versions
+from fca.graph.dataset import Dataset, current_lattice
+from fca.graph.lock import Lock
+from fca.graph.publish import require_contents, require_free_name, require_publishable
 from fca.measures import MEASURES
-from fca.measures.ranking import Ranking
-from fca.readers import default_name
+from fca.readers import default_name, require_source
+from fca.scaling import summary_lines
 
-T = TypeVar("T")
+from .artifacts import leave_summary
+from .recipe import BEST_FEW, Recipe, split_options
+from .steps import Steps
+from .summary import RunSummary, announce
 
-_BEST_BY_LEVERAGE = 5
-
-
-@dataclass(frozen=True)
-class RunSummary:
-    """`sets` counts the concepts of each constraint set, and `seconds` times each step."""
-
-    dataset: str
-    kind: str
-    objects: int
-    attributes: int
-    concepts: int
-    covers: int
-    sets: dict[str, int]
-    top: pd.DataFrame
-    top_by_leverage: pd.DataFrame
-    seconds: dict[str, float]
-
-
-class _Steps:
-    """Runs each step as a task. They take no arguments, since Prefect would walk and hash a lattice."""
-
-    def __init__(self) -> None:
-        self.seconds: dict[str, float] = {}
-
-    def __call__(self, name: str, work: Callable[[], T]) -> T:
-        results: list[T] = []
-
-        def step() -> None:
-            results.append(work())
-
-        started = time.perf_counter()
-        task(name=name, task_run_name=name, cache_policy=NO_CACHE, persist_result=False)(step)()
-        self.seconds[name] = time.perf_counter() - started
-        return results[-1]
+log = logging.getLogger("fca")
 
 
 @local_flow
@@ -66,66 +35,125 @@ def analyse(
     source: Any,
     dataset: str | None = None,
     *,
-    min_support: int | str | None = None,
-    constraints: Any = (),
-    only_compatible: bool = False,
-    max_concepts: int = DEFAULT_MAX_CONCEPTS,
-    objects: str | None = None,
-    nominal: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    encoding: str | None = None,
-    by: str = "becr",
-    top: int | None = 10,
-    clean_up: bool = True,
+    keep: int = 0,
+    force: bool = False,
+    allow_empty: bool = False,
+    rescale: bool = False,
+    **options: Any,
 ) -> RunSummary:
-    """Takes a file, DataFrame or Context to ranked concepts in Neo4j.
+    """Takes any source of `fca.read_context` to ranked concepts in Neo4j, unless the graph has them already.
 
-    Each of the constraints becomes a named set. With `only_compatible`, just the concepts that satisfy them
-    all are generated and published.
+    The options are those of `fca run`: the fields of `Recipe`, and those that say how to read the source.
     """
-    is_file = isinstance(source, str | PathLike)
-    if dataset is None and not is_file:
-        raise fca.InputError("a table that is not from a file needs a dataset name")
+    recipe, reading = split_options(options)
+    require_source(source)
     name = default_name(source) if dataset is None else dataset
-    Ranking(by, top, min_support)
-    sets = as_sets(constraints or ())
-    if only_compatible and not sets:
-        raise fca.InputError("--only-compatible needs --constraints")
-    formulas, named_sets = as_constraints(sets), [] if only_compatible else sets
-    require_publishable(name, named_sets)
+    require_publishable(name, recipe.named_sets, keep)
+    step = Steps()
+    with ExitStack() as stack:
+        graph, lock = step("connect", lambda: stack.enter_context(_holding(name)))
+        run = _Run(graph, lock, step, recipe)
+        context = step("read", lambda: run.read(source, reading, rescale), transient=fca.ServerError)
+        changed = step("check", lambda: run.check(context, dataset is not None, allow_empty, keep, force))
+        if changed:
+            run.publish(context, allow_empty, keep)
+        summary = step("rank", lambda: run.summarise(context, changed))
+        announce.get()(summary)
+        run.retired += step("clean up", lambda: cleanup.clean_up(graph.locks, cleanup.READER_WAIT_SECONDS)).retired
+    summary = replace(summary, retired=run.retired)
+    leave_summary(summary)
+    return summary
 
-    def read() -> fca.Context:
-        if is_file:
-            return fca.read_context(source, objects=objects, nominal=nominal, ignore=ignore, encoding=encoding)
-        if isinstance(source, fca.Context):
-            return source
-        return fca.Context.from_frame(source, objects=objects, nominal=nominal, ignore=ignore)
 
-    def build() -> fca.Lattice:
-        # Unknown names are refused before the long work.
-        clauses_on(context, formulas)
-        return fca.build_lattice(
-            context, min_support or 0, formulas if only_compatible else None, max_concepts=max_concepts
+@contextmanager
+def _holding(dataset: str) -> Iterator[tuple[fca.Graph, Lock]]:
+    """The lock comes before the source is read, so that older data can never replace newer."""
+    with fca.connect() as graph, graph.locks.hold(dataset) as lock:
+        try:
+            yield graph, lock
+        except Exception as error:
+            if not isinstance(error, TransientError):
+                with suppress(fca.ServerError):
+                    # Only our own messages are known to hold no secret.
+                    versions.record_failure(
+                        lock, str(error) if isinstance(error, fca.FcaError) else type(error).__name__
+                    )
+            raise
+
+
+@dataclass
+class _Run:
+    graph: fca.Graph
+    lock: Lock
+    step: Steps
+    recipe: Recipe
+    retired: int = 0
+
+    def read(self, source: Any, reading: dict[str, Any], rescale: bool) -> fca.Context:
+        current = None if rescale else current_lattice(self.graph.gateway, self.lock.dataset)
+        context = fca.read_context(source, reuse=json.loads((current or {}).get("scaling", "[]")), **reading)
+        for line in summary_lines(context.scaling):
+            log.info("%s", line)
+        return context
+
+    def check(self, context: fca.Context, any_source: bool, allow_empty: bool, keep: int, force: bool) -> bool:
+        """Whether there is anything to publish. The remains of a killed run go first, as they may fill the disk."""
+        name = self.lock.dataset
+        current = current_lattice(self.graph.gateway, name)
+        if not any_source:
+            require_free_name(name, current, context.source)
+        if not allow_empty:
+            require_contents(name, current, context)
+        self.retired += cleanup.tidy(self.lock, time.monotonic()).retired
+        signature = None if force else self.recipe.signature(context)
+        return not (
+            signature and versions.confirm_unchanged(self.lock, signature, context, self.recipe.named_sets, keep)
         )
 
-    def rank(measure: str, limit: int | None) -> pd.DataFrame:
-        return graph.top(name, measure, limit, constraints=named_sets, min_support=min_support, count_ties=True)
+    def publish(self, context: fca.Context, allow_empty: bool, keep: int) -> None:
+        recipe, step = self.recipe, self.step
+        lattice = step("build", lambda: recipe.build(context))
+        step("measure", lambda: [lattice.measure(name) for name in (*MEASURES, *lattice.scoring.measures)])
+        rules = step("rules", lambda: recipe.mine(lattice)) if recipe.rules else None
 
-    step = _Steps()
-    context = step("read", read)
-    with fca.connect() as graph:
-        if dataset is None:
-            require_free_name(name, current_lattice(graph.gateway, name), context.source)
-        lattice = step("build", build)
-        step("measure", lambda: [lattice.measure(measure) for measure in MEASURES])
-        step(
-            "publish", lambda: graph.publish(name, lattice, named_sets, any_source=dataset is not None, clean_up=False)
+        def publish() -> None:
+            self.graph.publish(
+                self.lock.dataset,
+                lattice,
+                recipe.named_sets,
+                rules=rules,
+                keep=keep,
+                allow_empty=allow_empty,
+                clean_up=False,
+                score=recipe.by,
+                signature=recipe.signature(context),
+            )
+            for note in () if rules is None else rules.notes:
+                log.warning("%s", note)
+
+        step("publish", publish)
+
+    def summarise(self, context: fca.Context, changed: bool) -> RunSummary:
+        graph, name, recipe = self.graph, self.lock.dataset, self.recipe
+        lattice = Dataset(graph.gateway, name).lattice
+
+        def rank(by: str, limit: int | None) -> pd.DataFrame:
+            sets = recipe.named_sets
+            return graph.top(name, by, limit, constraints=sets, min_support=recipe.min_support, count_ties=True)
+
+        return RunSummary(
+            name,
+            lattice["kind"],
+            **{f"{each}s": lattice[f"{each}_count"] for each in ("object", "attribute", "concept", "cover")},
+            sets={row["set"]: row["concepts"] for row in graph.gateway.read("queries/sets", dataset=name)},
+            top=rank(recipe.by, recipe.top),
+            top_by_leverage=rank("leverage", BEST_FEW),
+            seconds=self.step.seconds,
+            by=recipe.by,
+            top_by_target=None if recipe.target is None else rank("target_gain", BEST_FEW),
+            min_support=lattice["min_support"],
+            rules=lattice.get("rule_count"),
+            scaling=context.scaling,
+            unchanged=not changed,
+            changes=graph.query("changes", name, limit=BEST_FEW if changed else 0),
         )
-        best, by_leverage = step("rank", lambda: (rank(by, top), rank("leverage", _BEST_BY_LEVERAGE)))
-        sizes = {row["set"]: row["concepts"] for row in graph.gateway.read("queries/sets", dataset=name)}
-        get_run_logger().info("Published %r: %d concepts and %d covers", name, len(lattice), len(lattice.covers))
-        if clean_up:
-            step("clean up", graph.clean_up)
-    return RunSummary(
-        name, lattice.kind, *context.shape, len(lattice), len(lattice.covers), sizes, best, by_leverage, step.seconds
-    )

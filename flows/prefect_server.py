@@ -2,19 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, ParamSpec, TypeVar
 
 os.environ.setdefault("DO_NOT_TRACK", "1")
 os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 
+import httpx
 from prefect import Flow
 from prefect.context import FlowRunContext, TaskRunContext
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
+from fca.disk import require_room
+from fca.errors import ServerError
 from fca.graph.gateway import Neo4jSettings
 from fca.local import LocalNeo4j, LocalPrefect, start
 from fca.local.server import LOOPBACK
+from fca.readers import without_secrets
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -28,10 +32,38 @@ def configured_api_url() -> str | None:
 @contextmanager
 def prefect_server() -> Iterator[None]:
     """The user's server, or the calling flow's, or else the local one."""
-    if configured_api_url() or FlowRunContext.get() or TaskRunContext.get():
+    if FlowRunContext.get() or TaskRunContext.get():
         yield
         return
+    with nullcontext() if configured_api_url() else _local_server(), _translated():
+        yield
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    address = without_secrets(str(configured_api_url()))
+    try:
+        yield
+    except httpx.HTTPStatusError as error:
+        if error.response.status_code in (401, 403):
+            raise ServerError(
+                f"Prefect at {address} refused the login; check PREFECT_API_AUTH_STRING or PREFECT_API_KEY"
+            ) from None
+        raise ServerError(f"Prefect at {address} answered with the status {error.response.status_code}") from error
+    except (httpx.TransportError, RuntimeError) as error:
+        cause = error.__cause__ if isinstance(error, RuntimeError) else error
+        if not isinstance(cause, httpx.HTTPError):
+            raise
+        raise ServerError(
+            f"cannot reach Prefect at {address}: {str(cause).splitlines()[0] if str(cause) else 'no answer'}"
+        ) from None
+
+
+@contextmanager
+def _local_server() -> Iterator[None]:
     server = LocalPrefect()
+    if server.folder.exists():
+        require_room(server.folder)
     start([server] if Neo4jSettings().uri else [server, LocalNeo4j(server.home)])
     # A proxy cannot reach this server, and must not see its password.
     bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
@@ -48,7 +80,15 @@ class LocalFlow(Flow[P, R]):
         with prefect_server():
             return super().__call__(*args, **kwargs)
 
+    def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        """What Prefect stores and shows: neither a password nor the data itself."""
+        source = parameters.get("source", "")
+        shown = without_secrets(str(source)) if isinstance(source, str | os.PathLike) else f"<{type(source).__name__}>"
+        return super().serialize_parameters(parameters | {"source": shown} if "source" in parameters else parameters)
+
 
 def local_flow(function: Callable[P, R]) -> Flow[P, R]:
     # Prefect's validation would turn a support of 1.0 into 1, and its errors name no remedy.
-    return LocalFlow(function, name=f"fca-{function.__name__}", validate_parameters=False, persist_result=False)
+    return LocalFlow(
+        function, name=f"fca-{function.__name__}".replace("_", "-"), validate_parameters=False, persist_result=False
+    )

@@ -135,3 +135,12 @@ def shell(spawn):
         return Outcome(process.returncode, out, err)
 
     return run
+
+
+@pytest.fixture
+def analyse(graph):
+    from fca.flows import analyse
+    from fca.flows.prefect_server import configured_api_url
+
+    assert configured_api_url() is None
+    return analyse

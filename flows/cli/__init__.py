@@ -10,7 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from fca.errors import FcaError, InputError
 
-from . import analysis, constraints, pictures, queries, servers, sources
+from . import analysis, constraints, pictures, queries, rules, runs, servers, sources
 from .output import tell
 
 _INTERRUPTED = 130
@@ -27,7 +27,7 @@ def _app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for module in (analysis, sources, queries, pictures, servers):
+    for module in (runs, analysis, rules, sources, queries, pictures, servers):
         for command in module.COMMANDS:
             app.command(command)
     app.command(group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them."))
@@ -46,7 +46,9 @@ def execute(arguments: Sequence[str]) -> int:
         _app()(list(arguments), exit_on_error=False)
     except CycloptsError:
         return 2
-    except FcaError as error:
+    except BrokenPipeError:
+        raise
+    except (FcaError, OSError) as error:
         for line in f"error: {error}".split("\n"):
             tell(line)
         return 2 if isinstance(error, InputError) else 1

@@ -1,105 +1,131 @@
-"""Commands that analyse a file."""
+"""Commands that analyse a source with no server."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import fca
-from fca.lattice import DEFAULT_MAX_CONCEPTS
+from fca.errors import require_known
 
-from .options import BEST, PRINTED, UNFILTERED, Choice, Filters, MaxConcepts, Output
-from .output import show, table, tell
+from .options import BEST, PRINTED, UNFILTERED, WHOLE, Building, Choice, Filters, Output
+from .output import show, table, tell, write
 from .reading import AS_SAVED, Reading
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-def run(
-    source: str,
-    /,
-    *,
-    dataset: str | None = None,
-    only_compatible: bool = False,
-    max_concepts: MaxConcepts = DEFAULT_MAX_CONCEPTS,
-    choice: Choice = BEST,
-    reading: Reading = AS_SAVED,
-    output: Output = PRINTED,
-) -> None:
-    """Read a context, publish its lattice to Neo4j and print the top concepts, as a Prefect flow.
-
-    Parameters
-    ----------
-    source
-        A .cxt, .dat or .csv file, or example:southern-women.
-    dataset
-        The name in the graph. By default the file's, unless another source holds it.
-    only_compatible
-        Generate and publish only the concepts that satisfy the constraints.
-    """
-    _check(source, choice, output)
-    # The flow's log goes to Prefect's UI. Here it would repeat each error with a traceback.
-    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-    from ..analysis import analyse
-
-    summary = analyse(
-        source,
-        dataset,
-        min_support=choice.min_support,
-        constraints=list(map(str, choice.constraints)),
-        only_compatible=only_compatible,
-        max_concepts=max_concepts,
-        by=choice.by,
-        top=choice.limit,
-        clean_up=False,
-        **asdict(reading),
-    )
-    tell(
-        f"Published {summary.dataset!r} ({summary.kind}): {summary.objects:,} objects, {summary.attributes:,} "
-        f"attributes, {summary.concepts:,} concepts, {summary.covers:,} covers."
-    )
-    for name, size in summary.sets.items():
-        tell(f"The constraint set {name!r} has {size:,} concepts.")
-    show(summary.top, output, choice.by)
-    if choice.by != "leverage" and len(summary.top_by_leverage):
-        for line in ["", "The best by leverage:", *table(summary.top_by_leverage, "leverage").splitlines()]:
-            tell(line)
-    with fca.connect() as graph:
-        graph.clean_up()
+    from ..recipe import Recipe
 
 
 def concepts(
     source: str,
     /,
     *,
-    max_concepts: MaxConcepts = DEFAULT_MAX_CONCEPTS,
     choice: Choice = BEST,
     filters: Filters = UNFILTERED,
+    building: Building = WHOLE,
     reading: Reading = AS_SAVED,
     output: Output = PRINTED,
 ) -> None:
-    """Print the top concepts of a context, with no server.
+    """Print the top concepts of a source, with no server.
 
     Parameters
     ----------
     source
-        A .cxt, .dat or .csv file, or example:southern-women.
+        A file, a database URL, neo4j:, or example:southern-women.
     """
-    _check(source, choice, output)
-    context = fca.read_context(source, **asdict(reading))
-    lattice = fca.build_lattice(context, choice.min_support or 0, choice.constraints or None, max_concepts=max_concepts)
-    tell(f"{context.shape[0]:,} objects, {context.shape[1]:,} attributes, {len(lattice):,} concepts ({lattice.kind}).")
-    show(lattice.top(choice.by, choice.limit, min_support=choice.min_support, **asdict(filters)), output, choice.by)
+    from ..recipe import BEST_FEW
+
+    lattice = _built(checked_recipe(source, choice, building, output), source, reading)
+    wanted = {"min_support": choice.min_support, **asdict(filters)}
+    show(lattice.top(choice.by, choice.limit, **wanted), output, choice.by)
+    if building.target is not None and choice.by != "target_gain":
+        tell_best(lattice.top("target_gain", BEST_FEW, **wanted), "target_gain")
 
 
-def _check(source: str, choice: Choice, output: Output) -> None:
-    """Slips that can be caught before a server is started or a lattice built."""
-    from fca.measures.further import require_measure
-    from fca.measures.ranking import Ranking
+def compare(
+    source: str,
+    first: str = "becr",
+    second: str = "extensional_stability",
+    /,
+    *,
+    top: int = 10,
+    plot: Path | None = None,
+    min_support: str | None = None,
+    constraints: tuple[Path, ...] = (),
+    building: Building = WHOLE,
+    reading: Reading = AS_SAVED,
+    output: Output = PRINTED,
+) -> None:
+    """Say how two measures correlate, how far their best concepts agree and what each costs, and plot them.
+
+    Parameters
+    ----------
+    top
+        How many of each measure's best concepts to compare.
+    plot
+        The scatter plot's file: .png, .svg or .pdf. By default SOURCE-FIRST-vs-SECOND.png, here.
+    min_support
+        Only concepts with this many objects, as a count or a percentage such as 5%.
+    constraints
+        Only concepts that satisfy the formulas of this file. Repeatable.
+    """
+    from fca.measures.further import Scoring
+    from fca.pictures.plots import picture_bytes
+    from fca.readers import default_name, is_file
+
+    Scoring([first, second], building.target)
+    recipe = checked_recipe(source, Choice(first, top, False, min_support, list(constraints)), building, output)
+    stem = default_name(source) if is_file(source) or source.startswith("example:") else "table"
+    picture = Output(output=plot or Path(f"{stem}-{first}-vs-{second}.png"))
+    picture.check(source, *constraints)
+    assert picture.output is not None
+    ending = picture.output.suffix.lower()[1:]
+    require_known("picture format", [ending], ("png", "svg", "pdf"), str(picture.output))
+    comparison = fca.compare(_built(recipe, source, reading), first, second, top)
+    show(comparison.to_frame(), output, as_record=True)
+    write(picture_bytes(comparison.plot(), ending), picture)
+    tell(f"The scatter plot is in {picture.output}.")
+
+
+def recipe_options(choice: Choice, building: Building) -> dict[str, Any]:
+    chosen = {"min_support": choice.min_support, "by": choice.by, "top": choice.limit}
+    return {**chosen, "constraints": list(map(str, choice.constraints)), **asdict(building)}
+
+
+def checked_recipe(source: str, choice: Choice, building: Building, output: Output) -> "Recipe":
+    """Catches the slips that can be seen before a server is started or a lattice built."""
     from fca.readers import require_source
 
-    Ranking(require_measure(choice.by), choice.limit, choice.min_support)
+    from ..recipe import Recipe
+
+    recipe = Recipe(**recipe_options(choice, building), only_compatible=bool(choice.constraints))
     require_source(source)
-    for path in choice.constraints:
-        fca.read_constraints(path)
-    output.check(Path(source), *choice.constraints)
+    output.check(source, *choice.constraints)
+    return recipe
 
 
-COMMANDS = (run, concepts)
+def _built(recipe: "Recipe", source: str, reading: Reading) -> "fca.Lattice":
+    context = read_telling(source, reading)
+    lattice = recipe.build(context)
+    tell(f"{context.shape[0]:,} objects, {context.shape[1]:,} attributes, {len(lattice):,} concepts ({lattice.kind}).")
+    return lattice
+
+
+def read_telling(source: str, reading: Reading) -> "fca.Context":
+    """Says what was done with each column."""
+    from fca.scaling import summary_lines
+
+    context = fca.read_context(source, **asdict(reading))
+    for line in summary_lines(context.scaling):
+        tell(line)
+    return context
+
+
+def tell_best(frame: "pd.DataFrame", by: str) -> None:
+    if len(frame):
+        for line in ["", f"The best by {by}:", *table(frame, by).splitlines()]:
+            tell(line)
+
+
+COMMANDS = (concepts, compare)

@@ -7,6 +7,8 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from fca.errors import InputError
+from fca.lattice import DEFAULT_MAX_CONCEPTS
+from fca.measures import DEFAULT_KEEP_PROBABILITY
 
 
 @Parameter(name="*", group="Output")
@@ -66,5 +68,27 @@ class Filters:
 
 MaxConcepts = Annotated[int, Parameter(help="Refuse a lattice with more concepts than this.")]
 
+
+@Parameter(name="*", group="Building")
+@dataclass(frozen=True)
+class Building:
+    measures: list[str] = field(default_factory=list)
+    """Further measures, with commas between them: robustness, lift, separation, probability, cue_validity,
+    category_utility, or your own."""
+    target: str | None = None
+    """Give each concept its rate of this attribute (target_rate) and its gain over the base rate (target_gain)."""
+    keep_probability: float = DEFAULT_KEEP_PROBABILITY
+    """For robustness, the chance that an object is kept."""
+    min_delta: int = 0
+    """Only concepts that the loss of fewer objects than this cannot destroy."""
+    fit: int | None = None
+    """Use the lowest minimum support that gives at most this many concepts."""
+    aoc: bool = False
+    """Only concepts that introduce an object or an attribute."""
+    best: int | None = None
+    """Keep only this many concepts, the best of the ranking, with the covers among them."""
+    max_concepts: MaxConcepts = DEFAULT_MAX_CONCEPTS
+
+
 # Defaults for the commands' signatures.
-PRINTED, BEST, UNFILTERED = Output(), Choice(), Filters()
+PRINTED, BEST, UNFILTERED, WHOLE = Output(), Choice(), Filters(), Building()

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ALWAYS_SHOWN = ("becr", "extensional_stability", "log_stability")
+_NOT_SCORES = ("upper_covers", "pruned")
+_RULE_COLUMNS = ("kind", "support", "confidence", "lift", "conclusion")
 _WIDEST_PADDING = 40
 
 
@@ -27,36 +29,42 @@ def tell(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
-def show(frame: "pd.DataFrame", output: Output, by: str = "becr") -> None:
+def show(frame: "pd.DataFrame", output: Output, by: str = "becr", as_record: bool = False) -> None:
     if output.kind == "table":
-        write(table(frame, by), output)
+        write(_record(_columns(frame)) if as_record else table(frame, by), output)
     else:
         write((as_json if output.kind == "json" else as_csv)(_columns(frame)), output)
     for note in frame.attrs.get("notes", ()):
         tell(note)
 
 
-def write(text: str, output: Output) -> None:
+def write(text: str | bytes, output: Output) -> None:
     if output.output is None:
         print(text, end="", flush=True)
         return
     try:
-        output.output.write_text(text, "utf-8", newline="")
+        output.output.write_bytes(text.encode() if isinstance(text, str) else text)
     except OSError as error:
         raise InputError(f"{output.output}: cannot be written: {error.strerror}") from None
 
 
 def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     """Concepts show their chief columns, and a lone concept that was not ranked shows all, one to a line."""
-    from fca.measures import COLUMNS
+    from fca.measures import BOUNDS, COLUMNS
 
     cells = _columns(frame)
+    if "generators" in cells and len(frame) == 1 and "ties" not in frame.attrs:
+        return _record(cells)
+    if "premise" in cells and set(_RULE_COLUMNS) <= cells.keys():
+        rules = [
+            f"{_cell(left)} → {_cell(right)}".strip()
+            for left, right in zip(cells["premise"], cells["conclusion"], strict=True)
+        ]
+        return _aligned({name: cells[name] for name in _RULE_COLUMNS[:-1]} | {"rule": rules})
     if not set(COLUMNS) <= cells.keys():
         return _aligned(cells)
-    if len(frame) == 1 and "ties" not in frame.attrs:
-        known = {name: values[0] for name, values in cells.items() if not is_null(values[0])}
-        return "".join(f"{name:<22} {_cell(value)}\n" for name, value in known.items())
-    shown = {name: cells[name] for name in ("key", "support", by, *_ALWAYS_SHOWN)}
+    further = [name for name in cells if name not in (*COLUMNS, *BOUNDS, *_NOT_SCORES)]
+    shown = {name: cells[name] for name in ("dataset", "key", "support", by, *_ALWAYS_SHOWN, *further) if name in cells}
     for name in [name for name in shown if f"{name}_lower" in cells]:
         bounded = zip(cells[name], cells[f"{name}_lower"], strict=True)
         shown[name] = [f">={_cell(lower)}" if is_null(value) else value for value, lower in bounded]
@@ -64,6 +72,12 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     ties = frame.attrs.get("ties", 0)
     footer = f"{ties:,} concepts tie at the last {by}.\n" if ties > 1 else ""
     return _aligned(shown | extras | {"intent": cells["intent"]}) + footer
+
+
+def _record(cells: dict[str, list[Any]]) -> str:
+    known = {name: values[0] for name, values in cells.items() if not is_null(values[0])}
+    width = max(map(len, known), default=0)
+    return "".join(f"{printable(name):<{width}}  {_cell(value)}".rstrip() + "\n" for name, value in known.items())
 
 
 def _columns(frame: "pd.DataFrame") -> dict[str, list[Any]]:
@@ -76,7 +90,7 @@ def _aligned(columns: dict[str, list[Any]]) -> str:
         texts = [printable(name), *map(_cell, values)]
         widths = [len(text) if text.isascii() else cell_len(text) for text in texts]
         width = min(max(widths), _WIDEST_PADDING)
-        numeric = any(type(value) in (int, float) for value in values)
+        numeric = any(type(value) in (int, float) and not is_null(value) for value in values)
         gaps = (" " * (width - each) for each in widths)
         padded.append([gap + text if numeric else text + gap for gap, text in zip(gaps, texts, strict=True)])
     return "".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ from cyclopts import Parameter
 import fca
 
 from .options import BEST, PRINTED, UNFILTERED, Choice, Filters, Output
-from .output import show, tell, write
+from .output import printable, show, tell, write
 
 Parameters = Annotated[Sequence[str], Parameter(name=["--parameter", "-p"])]
 
@@ -88,9 +89,35 @@ def datasets(*, output: Output = PRINTED) -> None:
     query("datasets", output=output)
 
 
-def drop(dataset: str, /) -> None:
-    """Remove a dataset from the graph."""
+def rollback(dataset: str, /, *, to: int | None = None) -> None:
+    """Go back to a lattice that a run retained with --keep.
+
+    Parameters
+    ----------
+    to
+        The lattice's number, from fca query history. By default the one before the current one.
+    """
     with fca.connect() as graph:
+        restored = graph.rollback(dataset, to)
+    print(printable(f"Lattice {restored} of {dataset!r} is current again."))
+
+
+def drop(dataset: str, /, *, yes: Annotated[bool, Parameter(name=["--yes", "-y"])] = False) -> None:
+    """Remove a dataset from the graph, with its history.
+
+    Parameters
+    ----------
+    yes
+        Do not ask first.
+    """
+    from fca.graph.dataset import Dataset
+
+    with fca.connect() as graph:
+        count = Dataset(graph.gateway, dataset).lattice["concept_count"]
+        if not yes:
+            tell(f"Drop {dataset!r}, with its {count:,} concepts and its history? [y/N]")
+            if (sys.stdin.readline() if sys.stdin else "").strip().lower() not in ("y", "yes"):
+                raise fca.InputError("nothing was dropped; answer y, or give --yes")
         graph.drop(dataset)
     tell(f"Dropped {dataset!r}.")
 
@@ -128,4 +155,4 @@ def _query_value(name: str, text: str) -> Any:
     return value if name in STRUCTURED_PARAMETERS else text
 
 
-COMMANDS = (top, query, cypher, datasets, drop)
+COMMANDS = (top, query, cypher, datasets, rollback, drop)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import fca
 from fca.errors import InputError
-from fca.scaling import summary_lines
 
+from .analysis import read_telling
 from .options import Output
 from .output import printable, tell, write
 from .reading import AS_SAVED, Reading
@@ -42,14 +42,23 @@ def init(
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the name of a pipeline file must end in .toml")
     _require_free(output, source, force)
-    context = _read(source, reading)
+    context = read_telling(source, reading)
     write(draft(context, name, source, asdict(reading), output.parent), Output(output=output))
     if without_secrets(source) != source:
         tell(f"The password is not in the file, which takes it from the environment as {PASSWORD}.")
     print(printable(f"Wrote {output}. Edit it, then: fca run {output}"))
 
 
-def convert(source: str, output: Path, /, *, force: bool = False, reading: Reading = AS_SAVED) -> None:
+def convert(
+    source: str,
+    output: Path,
+    /,
+    *,
+    clarify: bool = False,
+    reduce: bool = False,
+    force: bool = False,
+    reading: Reading = AS_SAVED,
+) -> None:
     """Write a source, after scaling, as a context file.
 
     Parameters
@@ -58,6 +67,10 @@ def convert(source: str, output: Path, /, *, force: bool = False, reading: Readi
         A file, a database URL or neo4j:.
     output
         A .cxt, .dat, .csv or .tsv file, with .gz added to compress it.
+    clarify
+        Of equal rows, and of equal columns, keep only the first.
+    reduce
+        Clarify, and drop the rows and columns that are intersections of others.
     force
         Replace the file if it exists.
     """
@@ -65,7 +78,9 @@ def convert(source: str, output: Path, /, *, force: bool = False, reading: Readi
 
     writer_for(output)
     _require_free(output, source, force)
-    context = _read(source, reading)
+    context = read_telling(source, reading)
+    if reduce or clarify:
+        context = fca.reduce(context) if reduce else fca.clarify(context)
     write_context(context, output)
     print(printable(f"Wrote {output}: {context.shape[0]:,} objects, {context.shape[1]:,} attributes."))
 
@@ -76,13 +91,6 @@ def _require_free(output: Path, source: str, force: bool) -> None:
     Output(output=output).check(*[source] * is_file(source))
     if output.exists() and not force:
         raise InputError(f"{output}: exists already; choose another name, or replace it with --force")
-
-
-def _read(source: str, reading: Reading) -> "fca.Context":
-    context = fca.read_context(source, **asdict(reading))
-    for line in summary_lines(context.scaling):
-        tell(line)
-    return context
 
 
 COMMANDS = (init, convert)

@@ -96,7 +96,7 @@ def test_graph_commands(cli, graph):
     assert len(cli("top", "cli cars", "--set", "cars", "--all", *JSON).records) == len(lattice.constrain(RULES))
     assert cli("constraints", "remove", "cli cars", "cars").code == 0
     assert cli("query", "sets", "cli cars", *JSON).records == []
-    assert cli("drop", "cli cars").code == 0
+    assert cli("drop", "--yes", "cli cars").code == 0
     assert "cli cars" not in [row["dataset"] for row in cli("datasets", *JSON).records]
 
 
@@ -130,3 +130,44 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(spawn, tmp_path):
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=30) == 130
     assert process.stderr.read() == "Interrupted.\n"
+
+
+def test_choosing_measures_and_concepts(cli):
+    (best,) = cli(
+        "concepts", CARS, "--by", "lift", "--measures", "separation,robustness", "--top", 1, "--format", "json"
+    ).records
+    assert best["lift"] > 3 and {"separation", "robustness"} <= best.keys()
+    assert "The best by target_gain" in cli("concepts", CARS, "--target", "sunroof").err
+    fitted = cli("concepts", CARS, "--fit", 12, "--all", "--format", "json")
+    assert f"minimum support of 5 fits, with {len(fitted.records)} concepts" in fitted.err
+    full = fca.build_lattice(fca.read_context(CARS))
+    counts = {"--best=4": 4, "--aoc": len(full.aoc_poset()), "--min-delta=2": sum(full.measure("delta") >= 2)}
+    for option, count in counts.items():
+        assert 0 < len(cli("concepts", CARS, option, "--all", *JSON).records) == count < len(full)
+
+
+def test_rules(cli):
+    records = cli("rules", CARS, "--implying", "ABS", "--min-confidence", 0.7, "--all", *JSON).records
+    assert {row["kind"] for row in records} == {"exact", "association"}
+    assert all("ABS" in row["conclusion"] and row["confidence"] >= 0.7 for row in records)
+    assert "engine=electric → airbag, ABS" in cli("rules", CARS, "--kind", "basis", "--all").out
+    assert "between 0 and 1" in cli("rules", CARS, "--min-confidence", 80).err
+
+
+@pytest.mark.parametrize(("first", "pearson"), [("becr", 0.102), ("becr_literal", 0.201)])
+def test_compare(cli, tmp_path, first, pearson):
+    (row,) = cli("compare", "example:southern-women", first, "--plot", tmp_path / "xy.svg", *JSON).records
+    lattice = fca.build_lattice(fca.read_context("example:southern-women"))
+    frame = lattice.to_frame().iloc[1:-1][[first, "extensional_stability"]]
+    best = [set(lattice.top(name)["key"]) for name in frame]
+    assert (row["concepts"], round(row["pearson"], 3), row["top_overlap"]) == (63, pearson, len(best[0] & best[1]))
+    assert row["spearman"] == pytest.approx(frame.corr("spearman").iloc[0, 1])
+    assert [row["slope"], row["intercept"]] == pytest.approx(np.polyfit(*frame.to_numpy().T, 1))
+    assert row["first_seconds_per_concept"] > 0 and "<svg" in (tmp_path / "xy.svg").read_text()
+
+
+@pytest.mark.parametrize(("option", "shape"), [("--clarify", (3, 3)), ("--reduce", (2, 2))])
+def test_clarifying_and_reducing_a_file(cli, tmp_path, option, shape):
+    (tmp_path / "in.dat").write_text("1 2 3 4\n1 3 4\n2 3 4\n2 3 4\n")
+    assert cli("convert", tmp_path / "in.dat", tmp_path / "out.cxt", option).code == 0
+    assert fca.read_context(tmp_path / "out.cxt").shape == shape

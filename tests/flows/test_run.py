@@ -4,34 +4,11 @@ import signal
 import time
 
 import pytest
-from support import DATA, ROOT, needs_data, random_context
+from support import DATA, ROOT, latest_run, needs_data, random_context
 
 import fca
-from fca.local import LocalPrefect
 
 CARS, RULES = ROOT / "examples/cars.csv", ROOT / "examples/cars.adf"
-
-
-@pytest.fixture
-def analyse(graph):
-    from fca.flows import analyse
-    from fca.flows.prefect_server import configured_api_url
-
-    assert configured_api_url() is None
-    return analyse
-
-
-def ask_prefect(path, **body):
-    import httpx
-
-    server = LocalPrefect()
-    return (
-        httpx.post(f"{server.address}/{path}", json=body, auth=server.login, trust_env=False).raise_for_status().json()
-    )
-
-
-def latest_run():
-    return ask_prefect("flow_runs/filter", sort="START_TIME_DESC", limit=1)[0]
 
 
 def test_the_main_job(shell, graph):
@@ -58,7 +35,7 @@ def test_the_flow_takes_a_frame_and_works_as_a_subflow(analyse, graph):
     lattice = fca.build_lattice(context, 2)
     assert (summary.kind, summary.concepts, summary.covers) == ("iceberg", len(lattice), len(lattice.covers))
     assert list(summary.top["key"]) == list(lattice.top("support", 3)["key"])
-    assert list(summary.seconds) == ["read", "build", "measure", "publish", "rank", "clean up"]
+    assert list(summary.seconds) == ["connect", "read", "check", "build", "measure", "publish", "rank", "clean up"]
     assert latest_run()["parent_task_run_id"] is not None
     assert "g19" not in str(latest_run()["parameters"])
 
@@ -123,7 +100,8 @@ def test_mushroom_all_three_ways(analyse, graph):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_stopped_while_publishing_changes_nothing_and_is_cleared_away(spawn, graph, tmp_path, stop):
     random_context(0, 400, 28, 0.4).to_frame().to_csv(tmp_path / "big.csv")
-    kept = graph.publish("stopped", fca.build_lattice(random_context(0, 5, 5, 0.5)))
+    small = fca.build_lattice(random_context(0, 5, 5, 0.5))
+    kept = graph.publish("stopped", small)
     process = spawn("run", tmp_path / "big.csv", "--dataset", "stopped")
     loading = """MATCH (l:FcaLattice {dataset: 'stopped', state: 'loading'})
                  MATCH (c:FcaConcept {lattice: l.id}) RETURN c.key LIMIT 1"""
@@ -134,6 +112,8 @@ def test_a_run_stopped_while_publishing_changes_nothing_and_is_cleared_away(spaw
     _, err = process.communicate(timeout=60)
     assert process.returncode == (130 if stop == signal.SIGINT else -stop)
     assert "Traceback" not in err
+    assert len(graph.top("stopped", limit=None)) == len(small)
+    # The lease has not run out, but the run is seen to be dead.
     graph.clean_up()
     assert list(graph.cypher("MATCH (l:FcaLattice {dataset: 'stopped'}) RETURN l.id")["l.id"]) == [kept]
     assert graph.cypher("MATCH (c:FcaConcept) WHERE c.lattice > $kept RETURN c LIMIT 1", kept=kept).empty

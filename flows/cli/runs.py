@@ -1,0 +1,155 @@
+"""Commands that run flows."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from cyclopts import Parameter
+
+import fca
+from fca.measures import DEFAULT_MIN_CONFIDENCE
+
+from ..summary import RunSummary, announce
+from .analysis import checked_recipe, recipe_options, tell_best
+from .options import BEST, PRINTED, WHOLE, Building, Choice, Output
+from .output import show, tell
+from .reading import AS_SAVED, Reading
+
+
+@Parameter(name="*", group="Publishing")
+@dataclass(frozen=True)
+class Publishing:
+    only_compatible: bool = False
+    """Generate and publish only the concepts that satisfy the constraints."""
+    rules: bool = False
+    """Publish the exact rules, the association rules and the basis too."""
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE
+    """Of the association rules."""
+    keep: int = 0
+    """How many earlier lattices to retain, for fca rollback."""
+
+
+@Parameter(name="*", group="Publishing")
+@dataclass(frozen=True)
+class Overrides:
+    force: bool = False
+    """Publish even if nothing has changed."""
+    rescale: bool = False
+    """Choose scales and cut points anew, instead of reusing the published ones."""
+    allow_empty: bool = False
+    """Let an empty source replace a populated dataset."""
+
+
+_PLAINLY, _NO_OVERRIDES = Publishing(), Overrides()
+
+
+def run(
+    source: str,
+    /,
+    *,
+    dataset: str | None = None,
+    choice: Choice = BEST,
+    building: Building = WHOLE,
+    publishing: Publishing = _PLAINLY,
+    overrides: Overrides = _NO_OVERRIDES,
+    reading: Reading = AS_SAVED,
+    output: Output = PRINTED,
+) -> None:
+    """Read a source, publish its lattice to Neo4j and print the top concepts, as a Prefect flow.
+
+    Parameters
+    ----------
+    source
+        A file, a database URL, neo4j:, example:southern-women, or a pipeline file (.toml).
+    dataset
+        The name in the graph: by default the file's, unless another source holds it. Of a pipeline file, the
+        one dataset to run.
+    """
+    if source.lower().endswith(".toml"):
+        if (choice, building, publishing, reading) != (BEST, WHOLE, _PLAINLY, AS_SAVED):
+            raise fca.InputError(
+                f"{source}: a pipeline's options go in its file. Beside it, only --dataset, --force, --rescale, "
+                "--allow-empty, --format and --output apply"
+            )
+        _run_pipeline(Path(source), dataset, overrides, output)
+        return
+    checked_recipe(source, choice, building, output)
+    with _announcing(lambda summary: _show_run(summary, output)):
+        from ..analysis import analyse
+
+        options = recipe_options(choice, building) | asdict(publishing) | asdict(overrides) | asdict(reading)
+        analyse(source, dataset, **options)
+
+
+def _run_pipeline(path: Path, dataset: str | None, overrides: Overrides, output: Output) -> None:
+    """A file or a program gets one table for all datasets, also if some of them fail."""
+    import pandas as pd
+
+    from ..pipeline_file import read_pipeline
+
+    plans = read_pipeline(path)
+    output.check(path, *(each for plan in plans for each in [plan.source, *plan.options.get("constraints", ())]))
+    is_read_by_eye = output.kind == "table" and output.output is None
+    tops: dict[str, pd.DataFrame] = {}
+
+    def note(summary: RunSummary) -> None:
+        tops[summary.dataset] = summary.top
+        _show_run(summary, output if is_read_by_eye else None)
+
+    with _announcing(note):
+        from ..pipeline import run_pipeline
+
+        try:
+            run_pipeline(str(path), None if dataset is None else [dataset], **asdict(overrides))
+        finally:
+            if tops and not is_read_by_eye:
+                joined = pd.concat(tops, names=["dataset"]).reset_index("dataset")
+                joined.attrs = {"ties": 0}
+                show(joined, output)
+
+
+@contextmanager
+def _announcing(listener: Callable[[RunSummary], None]) -> Iterator[None]:
+    # The flow's log goes to Prefect's UI. Here it would repeat each error with a traceback.
+    os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+    token = announce.set(listener)
+    try:
+        yield
+    finally:
+        announce.reset(token)
+
+
+def _show_run(summary: RunSummary, output: Output | None) -> None:
+    counts = (
+        f"{summary.objects:,} objects, {summary.attributes:,} attributes, {summary.concepts:,} concepts, "
+        f"{summary.covers:,} covers{'' if summary.rules is None else f', {summary.rules:,} rules'}"
+    )
+    if summary.unchanged:
+        tell(f"{summary.dataset!r} is unchanged ({summary.kind}): {counts}. --force publishes it again.")
+    else:
+        tell(f"Published {summary.dataset!r} ({summary.kind}): {counts}.")
+    if len(summary.changes):
+        totals = dict(zip(summary.changes["change"], summary.changes["total"], strict=True))
+        tell(
+            f"Since the last run, {totals.get('appeared', 0):,} concepts appeared, {totals.get('vanished', 0):,} "
+            f"vanished and {totals.get('support', 0):,} changed in support; see fca query changes."
+        )
+    for name, size in summary.sets.items():
+        tell(f"The constraint set {name!r} has {size:,} concepts.")
+    if output is not None:
+        show(summary.top, output, summary.by)
+    for by, frame in (("leverage", summary.top_by_leverage), ("target_gain", summary.top_by_target)):
+        if frame is not None and by != summary.by:
+            tell_best(frame, by)
+
+
+def serve(pipeline: Path, /) -> None:
+    """Register the datasets of a pipeline file as Prefect deployments, and run them on their schedules."""
+    from ..pipeline import serve
+
+    serve(pipeline)
+
+
+COMMANDS = (run, serve)

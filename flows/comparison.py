@@ -1,0 +1,29 @@
+"""Two measures compared, as a flow."""
+
+from typing import Any
+
+from .prefect_server import local_flow  # isort: split
+
+import fca
+from fca.measures.further import require_measure
+from fca.readers import default_name, is_file
+
+from .artifacts import leave_picture, leave_table
+from .recipe import split_options
+from .steps import Steps
+
+
+@local_flow
+def compare(source: Any, first: str = "becr", second: str = "extensional_stability", **options: Any) -> fca.Comparison:
+    """Leaves the figures and the scatter plot as artifacts. The options are those of `analyse`."""
+    from fca.pictures.plots import picture_bytes
+
+    recipe, reading = split_options({"only_compatible": bool(options.get("constraints"))} | options)
+    first, second, step = require_measure(first), require_measure(second), Steps()
+    context = step("read", lambda: fca.read_context(source, **reading), transient=fca.ServerError)
+    lattice = step("build", lambda: recipe.build(context))
+    comparison = step("compare", lambda: fca.compare(lattice, first, second, recipe.top))
+    name = default_name(source) if is_file(source) else "table"
+    leave_table(name, "comparison", comparison.to_frame())
+    leave_picture(name, "scatter plot", step("plot", lambda: picture_bytes(comparison.plot(), "png")))
+    return comparison

@@ -1,0 +1,41 @@
+"""What a run returns. Nothing here loads Prefect."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """`sets` counts the concepts of each constraint set, and `seconds` times each stage.
+
+    `changes` is empty for a first run and for one that found its input `unchanged`. `retired` counts the
+    annotated nodes that had no successor.
+    """
+
+    dataset: str
+    kind: str
+    objects: int
+    attributes: int
+    concepts: int
+    covers: int
+    sets: dict[str, int]
+    top: "pd.DataFrame"
+    top_by_leverage: "pd.DataFrame"
+    seconds: dict[str, float]
+    by: str
+    top_by_target: "pd.DataFrame | None"
+    min_support: int
+    rules: int | None
+    scaling: list[dict[str, Any]]
+    unchanged: bool
+    changes: "pd.DataFrame"
+    retired: int = 0
+
+
+# Called as soon as a run has its results, which is well before it has removed a large old lattice.
+announce: ContextVar[Callable[[RunSummary], None]] = ContextVar("announce", default=lambda _: None)
