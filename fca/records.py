@@ -4,10 +4,17 @@ import csv
 import io
 import json
 import math
+import re
 from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def printable(text: str) -> str:
+    """With escapes for the characters that steer a terminal, turn the text's direction or are illegal in XML."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def is_null(value: Any) -> bool:
