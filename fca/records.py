@@ -5,11 +5,12 @@ import io
 import json
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+json_text = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def printable(text: str) -> str:
@@ -29,24 +30,28 @@ def _finite(value: Any) -> Any:
     return list(map(_finite, value)) if isinstance(value, list) else value
 
 
-def as_json(columns: dict[str, list[Any]]) -> str:
+def json_records(columns: dict[str, list[Any]]) -> Iterator[str]:
     # Intents and generators hold only names, and are most of the output.
     cleaned = (values if name in ("intent", "generators") else map(_finite, values) for name, values in columns.items())
-    records = (_encode(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
-    return "[" + ",\n ".join(records) + "]\n"
+    return (json_text(dict(zip(columns, row, strict=True))) for row in zip(*cleaned, strict=True))
+
+
+def as_json(columns: dict[str, list[Any]]) -> str:
+    return "[" + ",\n ".join(json_records(columns)) + "]\n"
 
 
 def csv_cell(value: Any) -> Any:
     if isinstance(value, list | dict):
-        return _encode(value)
+        return json_text(value)
     if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
         return "'" + value
     return None if is_null(value) else value
 
 
-def as_csv(columns: dict[str, list[Any]]) -> str:
+def as_csv(columns: dict[str, list[Any]], header: bool = True) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(csv_cell, columns))
+    if header:
+        writer.writerow(map(csv_cell, columns))
     writer.writerows(map(csv_cell, row) for row in zip(*columns.values(), strict=True))
     return text.getvalue()

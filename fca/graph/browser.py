@@ -2,11 +2,17 @@
 
 import json
 import re
+import zipfile
+from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
+from ..files import replacing
 from .dataset import Dataset
 from .gateway import Gateway
-from .queries import Question, named_question
+from .queries import Question
+from .statements import names_in, statement
 
 # Browser cuts a link at & and #, and splits a script at semicolons.
 _UNSAFE = re.compile(r"[&#;\x7f-\x9f\u2028\u2029]")
@@ -17,12 +23,43 @@ def script_for(question: Question) -> str:
     return f":param {literal(question.parameters)}\n\n{question.text}"
 
 
+def favourites(dataset: str | None = None, set_name: str | None = None) -> dict[str, str]:
+    """Each runs as it stands. A favourite or a link holds one command, so names are written in, as escaped literals."""
+    given = {"dataset": dataset, "set_name": set_name}
+
+    def bound(text: str) -> str:
+        return re.sub(r"null AS (dataset|set_name)\b", lambda match: f"{literal(given[match[1]])} AS {match[1]}", text)
+
+    return {name: bound(statement(f"browser/{name}")) for name in names_in("browser")}
+
+
 def drawing_query(gateway: Gateway, dataset: str, set_name: str | None) -> str:
     source = Dataset(gateway, dataset)
-    name, given = ("hierarchy", {}) if set_name is None else ("set_hierarchy", {"set": set_name})
-    text, parameters = named_question(source, name, given)
-    # A link holds one command, so here the names are written in, as escaped literals.
-    return re.sub(r"\$(\w+)", lambda match: literal(parameters[match[1]]), text)
+    if set_name is not None:
+        source.set_formulas(set_name)
+    return favourites(dataset, set_name)["1_top" if set_name is None else "4_constrained"]
+
+
+def grass() -> str:
+    """The style that the servers apply at login, as a GraSS file."""
+    style = json.loads(files("fca.cypher").joinpath("browser-style.json").read_text("utf-8"))
+    lines = []
+    for selector, rules in style.items():
+        values = rules | {"caption": f"'{rules['caption']}'"}
+        lines += [f"{selector} {{", *(f"  {name}: {value};" for name, value in values.items()), "}"]
+    return "\n".join(lines) + "\n"
+
+
+def save_for_import(folder: Path, dataset: str | None = None) -> list[Path]:
+    """Writes the style, and a zip of the favourites. Browser takes each when it is dropped on its window."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: is not a folder")
+    paths = [folder / "fca-graph.grass", folder / "fca-graph-favourites.zip"]
+    with replacing(paths[0]) as style, replacing(paths[1]) as file, zipfile.ZipFile(file, "w") as archive:
+        style.write(grass().encode())
+        for name, text in favourites(dataset).items():
+            archive.writestr(f"fca-graph/{name}.cypher", text)
+    return paths
 
 
 def literal(value: Any) -> str:

@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 from importlib.resources import files
+from pathlib import Path
 
 import psutil
 
 from ..errors import ServerError
+from .browser_site import unpack
 from .home import write_private
 from .server import LOOPBACK, Server
-from .software import java_and_jars
+from .software import NEO4J_VERSION, java_and_jars
 
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
 
@@ -50,10 +52,16 @@ class LocalNeo4j(Server):
     def page(self) -> str:
         return f"http://localhost:{self.ports[1]}/browser/"
 
+    @property
+    def site(self) -> Path:
+        """What the server's web pages are read from."""
+        return self.folder / f"site-{NEO4J_VERSION}"
+
     def prepare(self) -> None:
         java, jars = java_and_jars(self.home)
+        unpack(jars, self.site)
         opens = (f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES)
-        self._java = [java, "-cp", str(jars / "*"), *opens]
+        self._java = [java, "-cp", f"{self.site}{os.pathsep}{jars / '*'}", *opens]
         if not (self.folder / "password-set").exists():
             self._set_password()
             (self.folder / "password-set").touch()

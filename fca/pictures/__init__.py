@@ -4,3 +4,5 @@
 LARGEST_DRAWN_WHOLE = 80
 BEST_DRAWN = 40
 MOST_DRAWN = 300
+
+PICTURE_FORMATS = ("svg", "png", "pdf")

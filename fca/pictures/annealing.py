@@ -94,8 +94,12 @@ def _line_cost(drawing: Drawing, line: int, care: float) -> float:
     for other in range(len(lines)):
         x3, y3, x4, y4 = x[lines[other, 0]], y[lines[other, 0]], x[lines[other, 1]], y[lines[other, 1]]
         if y3 < y2 and y1 < y4:
-            parts_other = ((x2 - x1) * (y3 - y1) - (y2 - y1) * (x3 - x1)) * ((x2 - x1) * (y4 - y1) - (y2 - y1) * (x4 - x1))
-            parts_this = ((x4 - x3) * (y1 - y3) - (y4 - y3) * (x1 - x3)) * ((x4 - x3) * (y2 - y3) - (y4 - y3) * (x2 - x3))
+            parts_other = ((x2 - x1) * (y3 - y1) - (y2 - y1) * (x3 - x1)) * (
+                (x2 - x1) * (y4 - y1) - (y2 - y1) * (x4 - x1)
+            )
+            parts_this = ((x4 - x3) * (y1 - y3) - (y4 - y3) * (x1 - x3)) * (
+                (x4 - x3) * (y2 - y3) - (y4 - y3) * (x2 - x3)
+            )
             cost += _CROSSING * ((parts_other < 0) & (parts_this < 0))
     for node in range(len(x)):
         cost += care * _obstruction(drawing, line, node)

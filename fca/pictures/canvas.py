@@ -42,7 +42,8 @@ class Canvas:
 
     def __init__(self, lettering: Lettering) -> None:
         self.lettering = lettering
-        self._figure = Figure(layout="none")
+        self._figure = Figure()
+        self._figure.set_layout_engine("none")
         self._to_inches = Affine2D()
         self._transform = self._to_inches + self._figure.dpi_scale_trans
 
@@ -55,18 +56,22 @@ class Canvas:
     def lines(self, segments: Array, colour: str, width: float) -> None:
         self._add(LineCollection(list(segments), colors=colour, linewidths=width))
 
-    def circle(self, centre: Sequence[float] | Array, radius: float, fill: Any, edge: str = "none", **style: Any) -> None:
+    def circle(
+        self, centre: Sequence[float] | Array, radius: float, fill: Any, edge: str = "none", **style: Any
+    ) -> None:
         self._add(Circle((centre[0], centre[1]), radius, facecolor=fill, edgecolor=edge, **{"linewidth": 0.8} | style))
 
     def box(self, box: Sequence[float] | Array, fill: Any, edge: Any = "none") -> None:
         left, top, right, bottom = box
         self._add(Rectangle((left, top), right - left, bottom - top, facecolor=fill, edgecolor=edge, linewidth=0.5))
 
-    def text(self, x: float, top: float, lines: Sequence[str], align: str = "left", size: float = SIZE, colour: str = INK) -> float:
+    def text(
+        self, x: float, top: float, lines: Sequence[str], align: str = "left", size: float = SIZE, colour: str = INK
+    ) -> float:
         """Returns where the next line would start."""
         for number, line in enumerate(lines):
             baseline = top + size * (number * LEADING + 0.95)
-            font = {"family": self.lettering.families, "size": size, "color": colour}
+            font: dict[str, Any] = {"family": self.lettering.families, "size": size, "color": colour}
             self._add(_LiveText(x, baseline, line, ha=align, va="baseline", **font, **AS_TEXT))
         return top + len(lines) * size * LEADING
 

@@ -9,14 +9,15 @@ from matplotlib.figure import Figure
 
 from ..files import format_of, replacing
 from ..ragged import Array
+from . import PICTURE_FORMATS
 from .annealing import ABOVE, BELOW
 from .canvas import Canvas
-from .excerpt import Excerpt, Source, excerpt_of
+from .excerpt import Excerpt, excerpt_of
 from .legend import MUTED, SMALL, draw_legend
 from .lettering import shortened
 from .marks import Shading, draw_label, draw_node
 from .page import FRAME_MARGIN, Page, page_of
-from .plots import PICTURE_FORMATS, picture_bytes
+from .plots import picture_bytes
 from .sources import source_of
 
 if TYPE_CHECKING:
@@ -74,8 +75,10 @@ def draw(
     from ..constraints import as_constraints
 
     kept, ringed = (as_constraints(each) if each else None for each in (constraints, highlight))
-    lattice: Source = source_of(source, dataset)
-    return Diagram(excerpt_of(lattice, constraints=kept, highlight=ringed, **options))
+    view = source_of(source, dataset)
+    excerpt = excerpt_of(view, constraints=kept, highlight=ringed, **options)
+    view.require_unchanged()
+    return Diagram(excerpt)
 
 
 def _figure(excerpt: Excerpt, page: Page) -> Figure:
@@ -101,11 +104,13 @@ def _figure(excerpt: Excerpt, page: Page) -> Figure:
         ringed = excerpt.highlighted is not None and excerpt.highlighted[concept]
         shade = shading.of(shading.values[concept])
         draw_node(canvas, page.centres[concept], page.radii[concept], shade, ringed, f"concept-{key}")
-    return canvas.finished(left, top, left + width, draw_legend(canvas, excerpt, page, shading, left, page.height + 14, width))
+    return canvas.finished(
+        left, top, left + width, draw_legend(canvas, excerpt, page, shading, left, page.height + 14, width)
+    )
 
 
 def _draw_lines(canvas: Canvas, page: Page, covers: Array) -> None:
-    """In a crowded diagram a line may pass behind a node. A halo breaks it there, so only a node's own lines touch it."""
+    """In a crowd a line may pass behind a node. A halo breaks it there, so only a node's own lines touch it."""
     canvas.lines(page.centres[covers], *_LINE)
     for centre, radius in zip(page.centres, page.radii, strict=True):
         canvas.circle(centre, radius + _HALO, "white")

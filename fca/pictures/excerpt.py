@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import pandas as pd
 
-from ..errors import InputError, LimitError
+from ..errors import InputError, LimitError, require_known
 from ..lattice.order import cover_pairs, upper_covers_among
+from ..measures import BOUNDS, COLUMNS, MEASURES
 from ..ragged import Array, Ragged
 from . import BEST_DRAWN, LARGEST_DRAWN_WHOLE, MOST_DRAWN
 
@@ -29,6 +30,8 @@ class Source(Protocol):
     omission: str | None
 
     def top(self, by: str, limit: int | None, **filters: Any) -> pd.DataFrame: ...
+
+    def require_unchanged(self) -> None: ...
 
     def rows(self) -> Mapping[str, Collection[str]]:
         """Each object's attributes."""
@@ -75,13 +78,14 @@ def excerpt_of(
     if top is not None and top < 1:
         raise InputError(f"a diagram needs at least one concept; got {top}")
     asked = {"constraints": constraints, **filters}
-    concepts = _all_if_few(source, by, LARGEST_DRAWN_WHOLE if top is None else min(top, MOST_DRAWN), asked)
+    most = LARGEST_DRAWN_WHOLE if top is None else min(top, MOST_DRAWN)
     conditions = " and ".join(_conditions(constraints, filters))
+    concepts = _all_if_few(source, by, most, asked) if conditions or source.concept_count <= most else None
     if concepts is None:
         if top is not None and top > MOST_DRAWN:
             raise LimitError(f"a diagram holds at most {MOST_DRAWN} concepts; draw the best few, or filter them")
-        concepts = source.top(by, top or BEST_DRAWN, **asked)
-        notes = _ranking_notes(source, concepts, by, conditions)
+        concepts = source.top(by, top or BEST_DRAWN, count_ties=True, **asked)
+        notes = ranking_notes(source, concepts, by, conditions)
     elif len(concepts) < source.concept_count:
         notes = [f"The {len(concepts):,} of {source.concept_count:,} concepts that {conditions}."]
     else:
@@ -93,11 +97,8 @@ def excerpt_of(
     size = f"{_counted(source.object_count, 'object')} and {_counted(source.attribute_count, 'attribute')}."
 
     colour = colour or by
-    if colour not in concepts:
-        source.top(colour, 0)
-        raise InputError(f"the measure {colour!r} can colour a diagram only if it is also ranked by")
-    order = sorted(range(len(concepts)), key=lambda row: (len(concepts["intent"].iat[row]), concepts["key"].iat[row]))
-    concepts = concepts.iloc[order]
+    require_known("measure", [colour], measures_in(concepts))
+    concepts = concepts.sort_values("key").sort_values("intent", key=lambda intents: intents.map(len), kind="stable")
     return Excerpt(
         source.name if title is None else title,
         [size, *filter(None, notes)],
@@ -110,6 +111,11 @@ def excerpt_of(
     )
 
 
+def measures_in(concepts: pd.DataFrame) -> list[str]:
+    """The usual measures, and any that this lattice adds."""
+    return [name for name in concepts.columns if name in MEASURES or name not in (*COLUMNS, *BOUNDS)]
+
+
 def _all_if_few(source: Source, by: str, most: int, asked: dict[str, Any]) -> pd.DataFrame | None:
     """A bounded ranking comes first, so that a large lattice is never read whole."""
     if len(source.top(by, most + 1, **asked | {"min_support": asked.get("min_support") or 0})) > most:
@@ -118,7 +124,7 @@ def _all_if_few(source: Source, by: str, most: int, asked: dict[str, Any]) -> pd
     return concepts if len(concepts) <= most else None
 
 
-def _ranking_notes(source: Source, best: pd.DataFrame, by: str, conditions: str) -> list[str]:
+def ranking_notes(source: Source, best: pd.DataFrame, by: str, conditions: str = "") -> list[str]:
     among = f", among those that {conditions}" if conditions else ""
     notes = [f"The best {len(best):,} of {source.concept_count:,} concepts by {by}{among}."]
     if best.attrs.get("ties", 0) > 1:
@@ -136,8 +142,9 @@ def _conditions(constraints: "Constraints | None", filters: dict[str, Any]) -> l
         "lacking": "lack {}",
     }
     given = {name: value for name, value in filters.items() if value or (name == "max_size" and value == 0)}
-    return [f"satisfy {described(constraints.name)}" for constraints in [constraints] if constraints] + [
-        wording[name].format(value if isinstance(value, str | int) else ", ".join(value))
+    require_known("option", given, wording)
+    return ([f"satisfy {described(constraints.name)}"] if constraints else []) + [
+        wording[name].format(", ".join(value) if isinstance(value, list | tuple) else value)
         for name, value in given.items()
     ]
 

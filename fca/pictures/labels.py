@@ -83,5 +83,6 @@ def _frames(order: "nx.DiGraph[int]", intents: list[frozenset[str]]) -> list[Fra
     rest = [alone[part[0]] for frame in frames.values() if frame.saving < _LEAST_SAVING for part in frame.parts]
     # Beside other frames, a long label reads better as a heading too.
     return worthwhile + [
-        frame if worthwhile and len(frame.shared) >= _LEAST_SAVING else Frame(frame.parts, frozenset(), 0) for frame in rest
+        frame if worthwhile and len(frame.shared) >= _LEAST_SAVING else Frame(frame.parts, frozenset(), 0)
+        for frame in rest
     ]

@@ -36,7 +36,9 @@ def place(order: "nx.DiGraph[int]", radii: Array, widths: Array, heights: Array)
     attempts = int(np.clip(_EFFORT / 2 / (move_cost * max(moves, 1)), 1, min(_MOST_ATTEMPTS, count)))
     room = np.ceil((np.maximum(widths.max(axis=1) + GAP, 2 * GRID)) / GRID) * GRID
     layerings = [_rows(order, layers, room) for layers in _layerings(order)]
-    drawings = [_drawing(order, layerings[each % len(layerings)], room, radii, widths, heights) for each in range(attempts)]
+    drawings = [
+        _drawing(order, layerings[each % len(layerings)], room, radii, widths, heights) for each in range(attempts)
+    ]
     best = min(drawings, key=lambda drawing: _improve(drawing, room, moves, random))
 
     _, boxes = _measured(best)
@@ -63,12 +65,16 @@ def _rows(order: "nx.DiGraph[int]", layers: Array, room: Array) -> list[Array]:
     widest = max(_WIDEST_ROW, 2 * math.sqrt(room.sum() * _LEAST_ROW_STEP))
     rows = []
     for layer in np.unique(layers):
-        nodes = np.array(sorted(np.flatnonzero(layers == layer).tolist(), key=lambda n: order.out_degree(n) - order.in_degree(n)))
+        nodes = np.array(
+            sorted(np.flatnonzero(layers == layer).tolist(), key=lambda n: order.out_degree(n) - order.in_degree(n))
+        )
         rows += np.array_split(nodes, min(math.ceil(room[nodes].sum() / widest), len(nodes)))
     return rows
 
 
-def _drawing(order: "nx.DiGraph[int]", rows: list[Array], room: Array, radii: Array, widths: Array, heights: Array) -> Drawing:
+def _drawing(
+    order: "nx.DiGraph[int]", rows: list[Array], room: Array, radii: Array, widths: Array, heights: Array
+) -> Drawing:
     count = len(order)
     x, y, row_of = np.zeros(count), np.zeros(count), np.zeros(count, int)
     reaches = radii[:, None] + LABEL_GAP + heights
@@ -90,7 +96,7 @@ def _drawing(order: "nx.DiGraph[int]", rows: list[Array], room: Array, radii: Ar
 
 
 def _improve(drawing: Drawing, room: Array, moves: int, random: np.random.Generator) -> float:
-    """Overlaps and obstructions cost little at first, so that nodes can pass each other; then they are weighed in full."""
+    """Overlaps and obstructions cost little at first, so that nodes can pass each other. No overlap is left."""
     rows = [np.flatnonzero(drawing.y == height) for height in np.unique(drawing.y)]
     reach = max(room[row].sum() for row in rows) * 0.65 + GRID
 

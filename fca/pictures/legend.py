@@ -24,7 +24,9 @@ _BAR_WIDTH, _BAR_STEPS = 80, 40
 Key = tuple[float, Callable[[float, float], None]]
 
 
-def draw_legend(canvas: Canvas, excerpt: Excerpt, page: Page, shading: Shading, left: float, top: float, width: float) -> float:
+def draw_legend(
+    canvas: Canvas, excerpt: Excerpt, page: Page, shading: Shading, left: float, top: float, width: float
+) -> float:
     """Returns its lower edge."""
     canvas.lines(np.array([[[left, top], [left + width, top]]]), "#bbbbbb", 0.5)
     top = _draw_reading(canvas, page, left, top + 7, width) + 3
@@ -51,7 +53,10 @@ def _draw_reading(canvas: Canvas, page: Page, left: float, top: float, width: fl
     for label, sample, text in entries:
         block = canvas.lettering.block([sample] if sample else [])
         draw_label(canvas, (left, top, left + 46, top + block.height), block, label)
-        top = canvas.text(left + 54, top + 2, canvas.lettering.wrapped(text, width - 54, SMALL), size=SMALL, colour=MUTED) + 5
+        top = (
+            canvas.text(left + 54, top + 2, canvas.lettering.wrapped(text, width - 54, SMALL), size=SMALL, colour=MUTED)
+            + 5
+        )
     return top
 
 
@@ -60,7 +65,7 @@ def _caption(canvas: Canvas, text: str, x: float, middle: float) -> None:
 
 
 def _text_key(canvas: Canvas, text: str) -> Key:
-    return canvas.lettering.width(*canvas.lettering.wrapped(text, np.inf), size=SMALL), partial(_caption, canvas, text)
+    return canvas.lettering.width(canvas.lettering.wrapped(text, np.inf)[0], SMALL), partial(_caption, canvas, text)
 
 
 def _row(*keys: Key) -> Key:
@@ -80,7 +85,10 @@ def _node_key(canvas: Canvas, text: str, shade: Any, radius: float = 5, ringed: 
 
 def _size_key(canvas: Canvas, excerpt: Excerpt) -> Key:
     ends = np.unique(excerpt.concepts["support"].agg(["min", "max"]))
-    samples = (_node_key(canvas, f"{end:,}", "white", radius) for end, radius in zip(ends, radius_of(ends, ends[-1]), strict=True))
+    samples = (
+        _node_key(canvas, f"{end:,}", "white", radius)
+        for end, radius in zip(ends, radius_of(ends, ends[-1]), strict=True)
+    )
     return _row(_text_key(canvas, "Size: support"), *samples)
 
 

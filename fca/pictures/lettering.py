@@ -103,12 +103,18 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
     """Long names lose their middle, and are numbered if that makes them equal."""
     short = {name: shortened(name) if name.strip() else f"“{name}”" for name in names}
     uses = Counter(short.values())
-    return {name: text if uses[text] == 1 else f"{text} ({number})" for number, (name, text) in enumerate(short.items(), 1)}
+    return {
+        name: text if uses[text] == 1 else f"{text} ({number})" for number, (name, text) in enumerate(short.items(), 1)
+    }
 
 
 def _is_regular(font: font_manager.FontEntry) -> bool:
     # Last Resort has a placeholder for every character, and the others are for mathematics.
-    return font.style == "normal" and font.weight in (400, "normal") and not font.name.startswith(("Last Resort", "STIX", "cm"))
+    return (
+        font.style == "normal"
+        and font.weight in (400, "normal")
+        and not font.name.startswith(("Last Resort", "STIX", "cm"))
+    )
 
 
 def _usual_width(character: str) -> float:

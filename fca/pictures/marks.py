@@ -35,7 +35,14 @@ class Shading:
         return SHADES((value - low) / (high - low) if high > low else 0.5)
 
 
-def draw_node(canvas: Canvas, centre: Sequence[float] | Array, radius: float, shade: Any, ringed: bool = False, name: str | None = None) -> None:
+def draw_node(
+    canvas: Canvas,
+    centre: Sequence[float] | Array,
+    radius: float,
+    shade: Any,
+    ringed: bool = False,
+    name: str | None = None,
+) -> None:
     """A node with no shade is struck through."""
     if ringed:
         canvas.circle(centre, radius + RING - 1.1, "white", HIGHLIGHT, linewidth=2.2)

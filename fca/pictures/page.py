@@ -1,4 +1,4 @@
-"""Where everything in a line diagram goes: the labels are set in type, each part is placed, and the parts are packed."""
+"""Where everything in a line diagram goes: labels are set in type, and the parts are placed and packed."""
 
 import math
 from dataclasses import dataclass
@@ -79,7 +79,9 @@ def page_of(excerpt: Excerpt, needs_fonts: bool) -> Page:
     def placed(part: list[int]) -> tuple[float, float]:
         order = nx.relabel_nodes(labels.order.subgraph(part), {node: number for number, node in enumerate(part)})
         outer = radii[part] + RING * np.array(excerpt.highlighted or [False] * len(blocks))[part]
-        centres[part], boxes[part], width, height = place(order, outer, sizes[part, :, 0].copy(), sizes[part, :, 1].copy())
+        centres[part], boxes[part], width, height = place(
+            order, outer, sizes[part, :, 0].copy(), sizes[part, :, 1].copy()
+        )
         return width, height
 
     part_sizes = [list(map(placed, frame.parts)) for frame in labels.frames]
@@ -87,7 +89,9 @@ def page_of(excerpt: Excerpt, needs_fonts: bool) -> Page:
     for part, corner in zip((part for frame in labels.frames for part in frame.parts), corners, strict=True):
         centres[part] += corner
         boxes[part] += np.tile(corner, 2)
-    return Page(lettering, centres, radii, blocks, boxes, panels, packing.width, packing.height, is_abridged, names_objects)
+    return Page(
+        lettering, centres, radii, blocks, boxes, panels, packing.width, packing.height, is_abridged, names_objects
+    )
 
 
 def _listed(names: list[str], most: int) -> list[str]:

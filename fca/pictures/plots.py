@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..errors import require_known
 from ..ragged import Array
+from . import PICTURE_FORMATS
 
 # Without a date, the same picture gives the same file.
 _METADATA: dict[str, dict[str, Any]] = {
@@ -20,7 +21,6 @@ _METADATA: dict[str, dict[str, Any]] = {
     "png": {},
     "pdf": {"CreationDate": None},
 }
-PICTURE_FORMATS = tuple(_METADATA)
 # Users' names are neither mathtext nor TeX.
 AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..lattice.lattice import Lattice
-from .excerpt import Source
+from .excerpt import Source, described
 
 if TYPE_CHECKING:
     from ..constraints import Constraints
@@ -31,18 +31,25 @@ class LatticeView:
         self.object_count, self.attribute_count = lattice.context.shape
         self.name = PurePath((lattice.context.source or "").removeprefix("example:")).stem
         lacks = [f"have under {lattice.min_support:,} objects"] * bool(lattice.min_support)
-        lacks += ["violate its constraints"] * bool(lattice.constraints)
-        self.omission = None if lattice.kind == "full" else "This is a part of the lattice"
+        lacks += [f"violate {described(lattice.constraints.name)}"] if lattice.constraints else []
+        self.omission = None if lattice.kind == "full" else "This is only a part of the lattice"
         if lacks:
-            self.omission = f"{self.omission}, without the concepts that {' or '.join(lacks)}"
+            self.omission = f"Concepts that {' or '.join(lacks)} are left out"
 
-    def top(self, by: str, limit: int | None, **filters: Any) -> pd.DataFrame:
+    def top(self, by: str, limit: int | None, count_ties: bool = False, **filters: Any) -> pd.DataFrame:
+        """Ties cost nothing here, and are always counted."""
         constraints = filters.pop("constraints", None)
         return (self.lattice.constrain(constraints) if constraints else self.lattice).top(by, limit, **filters)
 
+    def require_unchanged(self) -> None:
+        """A lattice in memory never changes."""
+
     def rows(self) -> dict[str, list[str]]:
         context = self.lattice.context
-        return {name: [context.attributes[each] for each in context.rows.at(row)] for row, name in enumerate(context.objects)}
+        return {
+            name: [context.attributes[each] for each in context.rows.at(row)]
+            for row, name in enumerate(context.objects)
+        }
 
     def attribute_names(self) -> Sequence[str]:
         return self.lattice.context.attributes

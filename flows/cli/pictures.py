@@ -1,41 +1,212 @@
-"""Commands that show a lattice."""
+"""Commands that draw, describe and export a lattice."""
 
-from typing import Annotated
-from urllib.parse import quote, urlencode
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 import fca
+from fca.files import format_of, replacing
+from fca.lattice import DEFAULT_MAX_CONCEPTS
+from fca.pictures import MOST_DRAWN, PICTURE_FORMATS
+from fca.records import printable
 
-from .output import tell
+from .browser import browse
+from .options import UNFILTERED, Filters, MaxConcepts, Output
+from .reading import AS_SAVED, Reading
 
 
-def browse(dataset: str, /, *, set_name: Annotated[str | None, Parameter(name="--set")] = None) -> None:
-    """Open Neo4j Browser with a query that draws a dataset's largest concepts.
+@Parameter(name="*", group="Which concepts")
+@dataclass(frozen=True)
+class Subject:
+    dataset: str | None = None
+    """A published dataset, in place of SOURCE, if its name looks like a file's."""
+    min_support: str | None = None
+    """Only concepts with this many objects, as a count or a percentage such as 5%."""
+    constraints: list[Path] = field(default_factory=list)
+    """Only the concepts that satisfy this file of formulas. Repeatable."""
+    set_name: Annotated[str | None, Parameter(name="--set")] = None
+    """Only the concepts of this named constraint set of a dataset."""
+    max_concepts: MaxConcepts = DEFAULT_MAX_CONCEPTS
+
+
+WHOLE = Subject()
+
+
+def draw(
+    source: str | None = None,
+    /,
+    *,
+    output: Path | None = None,
+    format: Literal["svg", "png", "pdf"] | None = None,
+    by: str = "becr",
+    top: int | None = None,
+    all: bool = False,
+    colour: Annotated[str | None, Parameter(name=["--colour", "--color"])] = None,
+    highlight: str | None = None,
+    title: str | None = None,
+    subject: Subject = WHOLE,
+    filters: Filters = UNFILTERED,
+    reading: Reading = AS_SAVED,
+) -> None:
+    """Draw the line diagram of a file or of a published dataset.
 
     Parameters
     ----------
-    set_name
-        Draw the hierarchy of this named constraint set.
+    source
+        A file, example:southern-women, or the name of a dataset.
+    output
+        The .svg, .png or .pdf file to write. By default a new one, named after the source.
+    format
+        By default svg, or what the output file's name ends in.
+    by
+        The measure that picks the best concepts.
+    top
+        Draw this many of the best. By default, up to 80 concepts are all drawn, and of more the best 40.
+    all
+        Draw every concept, up to 300.
+    colour
+        The measure that the colour shows; by default the one ranked by.
+    highlight
+        Ring the concepts that satisfy this file of formulas, or this named set of a dataset.
+    title
+        In place of the source's name.
     """
-    import webbrowser
+    name, is_file = _resolved(source, subject, reading)
+    path = _destination(output, _stem(name, is_file), format, PICTURE_FORMATS)
+    Output(output=path).check(name, highlight or "", *subject.constraints)
+    options = {"by": by, "top": MOST_DRAWN + 1 if all else top, "colour": colour, "title": title, **asdict(filters)}
+    if is_file:
+        ringed = None if highlight is None else fca.read_constraints(highlight)
+        diagram = fca.draw(_built(name, subject, reading), highlight=ringed, **options)
+    else:
+        with fca.connect() as graph:
+            from fca.graph.dataset import Dataset
 
-    from fca.graph.browser import drawing_query
-    from fca.graph.gateway import Neo4jSettings
-    from fca.local import LocalNeo4j
+            named = Dataset(graph.gateway, name).set_formulas
+            kept = [
+                *map(fca.read_constraints, subject.constraints),
+                *([] if subject.set_name is None else [named(subject.set_name)]),
+            ]
+            ringed = None if highlight is None else (fca.read_constraints if _is_file(highlight) else named)(highlight)
+            diagram = fca.draw(
+                graph, name, constraints=kept, highlight=ringed, min_support=subject.min_support, **options
+            )
+    diagram.save(path)
+    print(printable(str(path)))
+
+
+def report(dataset: str, /, *, output: Path | None = None, by: str = "becr", top: int | None = None) -> None:
+    """Write one HTML page about a published dataset, which needs no network.
+
+    Parameters
+    ----------
+    output
+        The .html file to write. By default a new one, named after the dataset.
+    by
+        The measure that picks the best concepts.
+    top
+        How many concepts the diagram shows.
+    """
+    path = _destination(output, _stem(dataset, is_file=False), None, ("html", "htm"))
+    Output(output=path).check()
+    from fca.pictures.report import report_html
 
     with fca.connect() as graph:
-        text = drawing_query(graph.gateway, dataset, set_name)
-    if Neo4jSettings().uri:
-        tell("Paste this into your server's Neo4j Browser:")
-        print(text)
-        return
-    server = LocalNeo4j()
-    fields = {"dbms": f"bolt://neo4j@localhost:{server.ports[0]}", "cmd": "edit", "arg": text}
-    address = f"{server.page}?{urlencode(fields, quote_via=quote)}"
-    print(address, flush=True)
-    tell(f"Log in with the password in {server.home.credentials_file}, and run the query in the editor.")
-    webbrowser.open(address)
+        text = report_html(graph, dataset, by=by, top=top)
+    with replacing(path) as file:
+        file.write(text.encode())
+    print(printable(str(path)))
 
 
-COMMANDS = (browse,)
+def export(
+    source: str | None = None,
+    /,
+    *,
+    output: Path | None = None,
+    format: Literal["csv", "parquet", "json", "graphml"] | None = None,
+    subject: Subject = WHOLE,
+    reading: Reading = AS_SAVED,
+) -> None:
+    """Write the concepts and covers of a file or of a published dataset.
+
+    Parameters
+    ----------
+    source
+        A file, example:southern-women, or the name of a dataset.
+    output
+        NAME.graphml is one file. NAME.csv gives NAME.concepts.csv and NAME.covers.csv, as do .parquet and .json.
+    format
+        By default csv, or what the output's name ends in.
+    """
+    from fca.export import EXPORT_FORMATS, export_dataset, export_lattice, export_paths
+
+    name, is_file = _resolved(source, subject, reading)
+    path = _destination(output, _stem(name, is_file), format, EXPORT_FORMATS, export_paths)
+    for each in export_paths(path):
+        Output(output=each).check(name, *subject.constraints)
+    if is_file:
+        written = export_lattice(_built(name, subject, reading), path)
+    elif subject.constraints or subject.min_support:
+        raise fca.InputError(
+            "a dataset is exported whole, or one --set of it; for --min-support and --constraints, give its file"
+        )
+    else:
+        with fca.connect() as graph:
+            written = export_dataset(graph, name, path, subject.set_name)
+    for each in written:
+        print(printable(str(each)))
+
+
+def _is_file(text: str) -> bool:
+    """Whether it is one, or was meant to be."""
+    return os.path.isfile(text) or bool(re.search(r"^example:|[/\\]|\.[A-Za-z]+$", text))  # noqa: PTH113
+
+
+def _resolved(source: str | None, subject: Subject, reading: Reading) -> tuple[str, bool]:
+    """The name of a file or a dataset, and whether it is a file."""
+    name = subject.dataset if source is None else source
+    if name is None or (source is not None and subject.dataset is not None):
+        raise fca.InputError("give one source: a file, the name of a dataset, or --dataset NAME")
+    is_file = source is not None and _is_file(source)
+    if is_file and subject.set_name is not None:
+        raise fca.InputError(f"{name}: a file has no named sets; give the formulas with --constraints")
+    if not is_file and reading != AS_SAVED:
+        raise fca.InputError(f"{name!r} is no file, and the options for reading one do not apply to a dataset")
+    return name, is_file
+
+
+def _built(source: str, subject: Subject, reading: Reading) -> "fca.Lattice":
+    context = fca.read_context(source, **asdict(reading))
+    return fca.build_lattice(
+        context, subject.min_support or 0, subject.constraints or None, max_concepts=subject.max_concepts
+    )
+
+
+def _stem(name: str, is_file: bool) -> str:
+    from fca.readers import default_name
+
+    return re.sub(r"[^\w-]+", "_", default_name(name) if is_file else name)[:50].strip("_-") or "lattice"
+
+
+def _destination(
+    output: Path | None,
+    stem: str,
+    format: str | None,
+    formats: Sequence[str],
+    files_of: Callable[[Path], list[Path]] = lambda path: [path],
+) -> Path:
+    """A file is replaced only if the user named it. Otherwise the name is numbered until it is free."""
+    if output is not None:
+        format_of(output, [format] if format else formats)
+        return output
+    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.{format or formats[0]}") for number in count(1))
+    return next(path for path in paths if not any(map(os.path.lexists, files_of(path))))
+
+
+COMMANDS = (browse, draw, report, export)

@@ -1,0 +1,12 @@
+// 1 The top of the lattice
+// Put a name in quotes for the dataset. With null, it is the one published last.
+WITH null AS dataset
+MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name = dataset
+WITH l.id AS id ORDER BY l.published_at DESC LIMIT 1
+CALL (id) {
+  MATCH (c:FcaConcept {lattice: id}) WHERE c.support IS NOT NULL
+  RETURN c ORDER BY c.lattice DESC, c.support DESC, c.key LIMIT 20
+}
+RETURN c AS concept,
+       COLLECT { MATCH p = (c)-[:SUBCONCEPT_OF]->() RETURN p } AS covers,
+       COLLECT { MATCH p = (:FcaAttribute)-[:INTRODUCED_IN]->(c) RETURN p LIMIT 2 } AS attributes

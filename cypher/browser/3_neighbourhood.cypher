@@ -1,0 +1,18 @@
+// 3 A concept's neighbourhood
+// Put a dataset's name and a concept's key in quotes. With null: the last dataset, and its best concept.
+WITH null AS dataset, null AS key
+MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name = dataset
+WITH key, l.id AS id, CASE l.min_support WHEN 0 THEN l.object_count / 100.0 ELSE 0 END AS floor
+ORDER BY l.published_at DESC LIMIT 1
+CALL (id, key, floor) {
+  MATCH (c:FcaConcept {lattice: id, key: key}) RETURN c
+  UNION ALL
+  WITH id AS lattice WHERE key IS NULL
+  MATCH (c:FcaConcept {lattice: lattice}) WHERE c.becr IS NOT NULL AND NOT c.trivial AND c.support - floor >= 0
+  RETURN c ORDER BY c.lattice DESC, c.becr DESC, c.support DESC, c.key LIMIT 1
+}
+RETURN c AS concept,
+       COLLECT { MATCH p = (c)-[:SUBCONCEPT_OF]->(n) RETURN p ORDER BY n.support DESC, n.key LIMIT 15 } AS above,
+       COLLECT { MATCH p = (c)<-[:SUBCONCEPT_OF]-(n) RETURN p ORDER BY n.support DESC, n.key LIMIT 15 } AS below,
+       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(:FcaAttribute) RETURN p LIMIT 10 } AS attributes,
+       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(:FcaObject) RETURN p LIMIT 10 } AS objects

@@ -1,0 +1,155 @@
+"""Concepts and covers as files for other tools, written a page at a time."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+from xml.sax.saxutils import escape
+
+from .files import format_of, replacing
+from .measures import BOUNDS
+from .progress import Progress
+from .records import as_csv, is_null, json_records, json_text, printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .graph import Graph
+    from .lattice.lattice import Lattice
+
+EXPORT_FORMATS = ("csv", "parquet", "json", "graphml")
+_PAGE_SIZE = 10_000
+
+# There is at least one page, and all have the same columns.
+Pages = Iterable["pd.DataFrame"]
+
+# As GraphML names them. Any other column is a double.
+_TYPES = {
+    **dict.fromkeys(("key", "lower", "upper", "intent", "generators"), "string"),
+    **dict.fromkeys(("support", "level", "generator_count", "delta"), "long"),
+    **dict.fromkeys(("trivial", "generators_complete"), "boolean"),
+}
+
+
+def export_lattice(lattice: "Lattice", path: str | PathLike[str]) -> list[Path]:
+    """Writes the concepts and the covers in the format that the path ends in, and returns the files' paths."""
+    import numpy as np
+    import pandas as pd
+
+    def split(rows: Any) -> list[Any]:
+        return np.array_split(rows, len(rows) // _PAGE_SIZE + 1)
+
+    def covers() -> Iterator[pd.DataFrame]:
+        for pairs in split(lattice.covers):
+            yield pd.DataFrame(lattice.measure("key")[pairs], columns=["lower", "upper"], dtype=object)
+
+    return _export(map(lattice.to_frame, split(np.arange(len(lattice)))), covers(), Path(path))
+
+
+def export_dataset(graph: "Graph", dataset: str, path: str | PathLike[str], set_name: str | None = None) -> list[Path]:
+    """The same for a published dataset, or for one of its named sets with the covers within it."""
+    from .graph.views import DatasetView
+
+    view = DatasetView(graph, dataset)
+    if set_name is not None:
+        view.dataset.set_formulas(set_name)
+    # A page has only the bounds that its own concepts need.
+    bounds = [name for name in BOUNDS if name.rpartition("_")[0] in view.lattice["unknown_measures"]]
+    concepts = (
+        page.reindex(columns=[*(name for name in page if name not in BOUNDS), *bounds])
+        for page in view.concept_pages(_PAGE_SIZE, set_name)
+    )
+    return _export(concepts, view.cover_pages(_PAGE_SIZE, set_name), Path(path))
+
+
+def export_paths(path: Path) -> list[Path]:
+    """GraphML is one file. The other formats hold one table each: NAME.concepts.csv and NAME.covers.csv."""
+    if format_of(path, EXPORT_FORMATS) == "graphml":
+        return [path]
+    return [path.with_suffix(f".{table}{path.suffix}") for table in ("concepts", "covers")]
+
+
+def _export(concepts: Pages, covers: Pages, path: Path) -> list[Path]:
+    paths, format = export_paths(path), format_of(path, EXPORT_FORMATS)
+    with ExitStack() as stack:
+        files = [stack.enter_context(replacing(each)) for each in paths]
+        progress = stack.enter_context(Progress("Exporting"))
+        tables = _shown(concepts, "concepts", progress), _shown(covers, "covers", progress)
+        if format == "graphml":
+            files[0].writelines(text.encode() for text in _graphml(*tables))
+        else:
+            for pages, file in zip(tables, files, strict=True):
+                _TABLE_WRITERS[format](pages, file)
+    return paths
+
+
+def _shown(pages: Pages, noun: str, progress: Progress) -> Pages:
+    done = 0
+    for page in pages:
+        yield page
+        done += len(page)
+        progress.show(f"{done:,} {noun}")
+
+
+def _columns(page: "pd.DataFrame") -> dict[str, list[Any]]:
+    return {str(name): page[name].tolist() for name in page}
+
+
+def _write_csv(pages: Pages, file: BinaryIO) -> None:
+    file.writelines(as_csv(_columns(page), header=not number).encode() for number, page in enumerate(pages))
+
+
+def _write_json(pages: Pages, file: BinaryIO) -> None:
+    records = (record for page in pages for record in json_records(_columns(page)))
+    file.write(b"[")
+    file.writelines(b",\n " * bool(number) + record.encode() for number, record in enumerate(records))
+    file.write(b"]\n")
+
+
+def _write_parquet(pages: Pages, file: BinaryIO) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    simple = {"string": pa.string(), "long": pa.int64(), "boolean": pa.bool_(), "double": pa.float64()}
+    lists = {"intent": pa.list_(pa.string()), "generators": pa.list_(pa.list_(pa.string()))}
+    with ExitStack() as stack:
+        writer = None
+        for page in pages:
+            schema = pa.schema({name: lists.get(name, simple[_TYPES.get(name, "double")]) for name in page.columns})
+            writer = writer or stack.enter_context(pq.ParquetWriter(file, schema))
+            writer.write_table(pa.Table.from_pandas(page, schema, preserve_index=False))
+
+
+_TABLE_WRITERS: dict[str, Callable[[Pages, BinaryIO], None]] = {
+    "csv": _write_csv,
+    "json": _write_json,
+    "parquet": _write_parquet,
+}
+
+
+def _graphml(concepts: Pages, covers: Pages) -> Iterator[str]:
+    """networkx would hold every node and edge in memory, several times over."""
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for number, page in enumerate(concepts):
+        columns = _columns(page)
+        keys = columns.pop("key")
+        if not number:
+            for name in ("label", *columns):
+                kind = "string" if name == "label" else _TYPES.get(name, "double")
+                yield f'<key id="{name}" for="node" attr.name="{name}" attr.type="{kind}"/>\n'
+            yield '<graph edgedefault="directed">\n'
+        columns["label"] = [printable(", ".join(intent)) for intent in columns["intent"]]
+        for key, *row in zip(keys, *columns.values(), strict=True):
+            known = ((name, value) for name, value in zip(columns, row, strict=True) if not is_null(value))
+            data = "".join(f'<data key="{name}">{_xml_text(value)}</data>' for name, value in known)
+            yield f'<node id="{key}">{data}</node>\n'
+    for page in covers:
+        yield "".join(f'<edge source="{lower}" target="{upper}"/>\n' for lower, upper in page.to_numpy().tolist())
+    yield "</graph>\n</graphml>\n"
+
+
+def _xml_text(value: Any) -> str:
+    """Lists are JSON, and so are numbers: its true and Infinity are GraphML's too."""
+    text = value if isinstance(value, str) else json_text(value)
+    return escape(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

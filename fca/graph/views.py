@@ -1,0 +1,102 @@
+"""A published dataset, as pictures, the report and export read it: by index, and never all at once."""
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..errors import ServerError
+from .client import Graph
+from .dataset import Dataset, current_lattice
+from .gateway import Row
+from .queries import Question, answer
+from .statements import statement
+
+if TYPE_CHECKING:
+    from ..constraints import Constraints
+
+SAMPLE_SIZE = 5000
+_KEY_COUNT = 1 << 64
+# Sorts after every key.
+_END = "g"
+
+
+class DatasetView:
+    def __init__(self, graph: Graph, name: str) -> None:
+        self.graph, self.name = graph, name
+        self.dataset = Dataset(graph.gateway, name)
+        self.lattice, self.omission = self.dataset.lattice, self.dataset.omission
+        self.object_count: int = self.lattice["object_count"]
+        self.attribute_count: int = self.lattice["attribute_count"]
+        self.concept_count: int = self.lattice["concept_count"]
+
+    def require_unchanged(self) -> None:
+        """Call after reading: each answer came from the lattice that was current at its time."""
+        if (current_lattice(self.graph.gateway, self.name) or {}).get("id") != self.lattice["id"]:
+            raise ServerError(f"{self.name!r} was replaced or dropped while it was being read; try again")
+
+    def top(self, by: str, limit: int | None, **filters: Any) -> pd.DataFrame:
+        return self.graph.top(self.name, by, limit, **filters)
+
+    def rows(self) -> dict[str, list[str]]:
+        return {row["name"]: row["attributes"] for row in self._read("views/rows")}
+
+    def attribute_names(self) -> Sequence[str]:
+        return list(self.dataset.columns_by_attribute)
+
+    def compatible(self, concepts: pd.DataFrame, constraints: "Constraints") -> list[bool]:
+        clauses = self.dataset.clause_maps(constraints)
+        answers = (self._read("queries/violations", clauses=clauses, key=key) for key in concepts["key"])
+        return [not any(row["violating"] for row in rows) for rows in answers]
+
+    def details(self, keys: Sequence[str], limit: int) -> dict[str, Row]:
+        """By key: up to `limit` of a concept's `objects`, and the `sets` that it is in."""
+        return {row["key"]: row for row in self._read("views/details", keys=list(keys), limit=limit)}
+
+    def scaling(self) -> list[Row]:
+        return list(json.loads(self.lattice.get("scaling") or "[]"))
+
+    @cached_property
+    def sample(self) -> Row:
+        """All concepts, or about SAMPLE_SIZE: their `size`, and the non-trivial ones' [BECR, stability] `scores`."""
+        return self._read("views/sample", key=self._last_sampled_key)[0]
+
+    def violations_in_sample(self, constraints: "Constraints") -> list[Row]:
+        """The shipped query, with its one key widened to the sample's range."""
+        text = statement("queries/violations").replace(", key: $key})", "}) WHERE c.key <= $key")
+        clauses = self.dataset.clause_maps(constraints)
+        return self.graph.gateway.table(
+            text, {"dataset": self.name, "clauses": clauses, "key": self._last_sampled_key}
+        )[1]
+
+    @property
+    def _last_sampled_key(self) -> str:
+        return _key_at(SAMPLE_SIZE, self.concept_count)
+
+    def concept_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:
+        for page in self._pages(size, set_name):
+            question = Question(statement("views/concept_page"), {"dataset": self.name, **page})
+            yield answer(self.graph.gateway, self.dataset, question)
+        self.require_unchanged()
+
+    def cover_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:
+        for page in self._pages(size, set_name):
+            yield pd.DataFrame(self._read("views/cover_page", **page)[0], dtype=object)
+        self.require_unchanged()
+
+    def _pages(self, size: int, set_name: str | None) -> list[Row]:
+        """Keys are hashes, so equal ranges of them hold about equally many concepts."""
+        count = max(math.ceil(self.concept_count / size), 1)
+        bounds = [_key_at(page, count) for page in range(count + 1)]
+        return [{"start": start, "end": end, "set": set_name} for start, end in pairwise(bounds)]
+
+    def _read(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.graph.gateway.read(name, dataset=self.name, **parameters)
+
+
+def _key_at(part: int, whole: int) -> str:
+    return _END if part >= whole else f"{_KEY_COUNT * part // whole:016x}"
