@@ -5,7 +5,7 @@ MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name 
 OPTIONAL MATCH (s:FcaConstraintSet {lattice: l.id}) WHERE set_name IS NULL OR s.name = set_name
 WITH s ORDER BY s IS NULL, l.published_at DESC, s.name LIMIT 1
 OPTIONAL MATCH (s)<-[:SATISFIES]-(c:FcaConcept)
-WITH s, c ORDER BY c.support DESC, c.key LIMIT 40
+WITH s, c ORDER BY c.support DESC, c.key LIMIT 30
 RETURN c AS concept,
        COLLECT { MATCH p = (c)-[:CONSTRAINED_SUBCONCEPT_OF {set: s.name}]->() RETURN p } AS covers,
        coalesce(s.name, 'No such set. Add one with: fca constraints add DATASET FILE') AS constraint_set

@@ -22,6 +22,7 @@ one("#highlight")?.addEventListener("change", ({ target: { value } }) => {
 });
 
 const view = svg.viewBox.baseVal, whole = svg.getAttribute("viewBox"), wholeWidth = view.width;
+svg.style.maxHeight = `${1.7 * view.height}px`;
 function zoom(factor, { x, y } = { x: view.x + view.width / 2, y: view.y + view.height / 2 }) {
   const scale = Math.min(Math.max(view.width / factor, 60), 2 * wholeWidth) / view.width;
   const box = [x - (x - view.x) * scale, y - (y - view.y) * scale, view.width * scale, view.height * scale];

@@ -103,12 +103,14 @@ def _change_groups(changes: pd.DataFrame) -> list[Row]:
     return [{"kind": kind, "total": int(rows["total"].max()), "rows": rows.to_dict("records")} for kind, rows in groups]
 
 
-def _number(value: Any) -> str:
+def _number(value: Any, rounds_whole: bool = True) -> str:
     if is_null(value) or value is pd.NA:
         return "–"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    return f"{value:,.0f}" if float(value).is_integer() or abs(value) >= 1000 else f"{value:.4g}"
+    if abs(value) < 1e12 and (isinstance(value, int) or (rounds_whole and float(value).is_integer())):
+        return f"{value:,.0f}"
+    return f"{value:,.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.1e}"
 
 
 def _score(concept: Row, measure: str) -> str:
@@ -116,7 +118,7 @@ def _score(concept: Row, measure: str) -> str:
     lower, upper = (concept.get(f"{measure}_{end}") for end in ("lower", "upper"))
     if is_null(concept.get(measure)) and f"{measure}_lower" in BOUNDS and not is_null(lower):
         return f"{_number(lower)} to {_number(upper)}"
-    return _number(concept.get(measure))
+    return _number(concept.get(measure), rounds_whole=False)
 
 
 def _sort_value(concept: Row, measure: str) -> str:
