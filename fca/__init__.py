@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .lattice.build import build_lattice
     from .lattice.lattice import Lattice
     from .measures.further import register_measure
+    from .pictures.diagram import draw
     from .readers import read_context
     from .reduction import clarify, reduce
     from .rules import Rules
@@ -33,6 +34,7 @@ __all__ = [
     "clarify",
     "compare",
     "connect",
+    "draw",
     "parse_constraints",
     "read_constraints",
     "read_context",
@@ -53,6 +55,7 @@ _MODULE_OF = {
     "clarify": "reduction",
     "compare": "comparison",
     "connect": "graph",
+    "draw": "pictures.diagram",
     "parse_constraints": "constraints",
     "read_constraints": "constraints",
     "read_context": "readers",
