@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from xml.sax.saxutils import escape
 
 from .files import format_of, replacing
-from .measures import BOUNDS
 from .progress import Progress
 from .records import as_csv, is_null, json_records, json_text, printable
 
@@ -54,13 +53,7 @@ def export_dataset(graph: "Graph", dataset: str, path: str | PathLike[str], set_
     view = DatasetView(graph, dataset)
     if set_name is not None:
         view.dataset.set_formulas(set_name)
-    # A page has only the bounds that its own concepts need.
-    bounds = [name for name in BOUNDS if name.rpartition("_")[0] in view.lattice["unknown_measures"]]
-    concepts = (
-        page.reindex(columns=[*(name for name in page if name not in BOUNDS), *bounds])
-        for page in view.concept_pages(_PAGE_SIZE, set_name)
-    )
-    return _export(concepts, view.cover_pages(_PAGE_SIZE, set_name), Path(path))
+    return _export(view.concept_pages(_PAGE_SIZE, set_name), view.cover_pages(_PAGE_SIZE, set_name), Path(path))
 
 
 def export_paths(path: Path) -> list[Path]:

@@ -22,13 +22,13 @@ def test_examples(page, graph, cli, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("BROWSER", "true")
-    graph.publish("cars", fca.build_lattice(fca.read_context("examples/cars.csv")))
+    graph.publish("cars", fca.build_lattice(fca.read_context("examples/cars.csv")), "examples/cars.adf")
     namespace = {}
     for language, code in blocks(page):
         if language == "python":
             exec(code, namespace)
         elif language == "cypher":
-            assert not graph.cypher(code).empty
+            assert not graph.cypher(code).empty, code
         elif language == "adf":
             assert fca.parse_constraints(code).formulas
         else:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..errors import ServerError
+from ..measures import BOUNDS, COLUMNS
+from ..ragged import Array
 from .client import Graph
 from .dataset import Dataset, current_lattice
 from .gateway import Row
@@ -48,6 +50,9 @@ class DatasetView:
     def attribute_names(self) -> Sequence[str]:
         return list(self.dataset.columns_by_attribute)
 
+    def scores(self, concepts: pd.DataFrame, measure: str) -> Array:
+        return concepts[self.dataset.require_measure(measure)].to_numpy(float)
+
     def compatible(self, concepts: pd.DataFrame, constraints: "Constraints") -> list[bool]:
         clauses = self.dataset.clause_maps(constraints)
         answers = (self._read("queries/violations", clauses=clauses, key=key) for key in concepts["key"])
@@ -78,9 +83,12 @@ class DatasetView:
         return _key_at(SAMPLE_SIZE, self.concept_count)
 
     def concept_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:
+        """All have the same columns, though an answer has only the bounds that its own concepts hold."""
+        columns = [*COLUMNS, *self.dataset.further_measures]
+        columns += [name for name in BOUNDS if self.omission and name.rpartition("_")[0] in columns]
         for page in self._pages(size, set_name):
             question = Question(statement("views/concept_page"), {"dataset": self.name, **page})
-            yield answer(self.graph.gateway, self.dataset, question)
+            yield answer(self.graph.gateway, self.dataset, question).reindex(columns=columns)
         self.require_unchanged()
 
     def cover_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:

@@ -99,7 +99,7 @@ def _figure(excerpt: Excerpt, page: Page) -> Figure:
     for boxes, blocks in zip(page.boxes, page.blocks, strict=True):
         for label in (ABOVE, BELOW):
             draw_label(canvas, boxes[label], blocks[label], label)
-    shading = Shading(excerpt.concepts[excerpt.colour].to_numpy(float))
+    shading = Shading(excerpt.scores)
     for concept, key in enumerate(excerpt.concepts["key"]):
         ringed = excerpt.highlighted is not None and excerpt.highlighted[concept]
         shade = shading.of(shading.values[concept])

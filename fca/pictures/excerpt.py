@@ -1,5 +1,6 @@
 """Which concepts a picture shows, and what it must say about the rest."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,6 @@ import pandas as pd
 
 from ..errors import InputError, LimitError, require_known
 from ..lattice.order import cover_pairs, upper_covers_among
-from ..measures import BOUNDS, COLUMNS, MEASURES
 from ..ragged import Array, Ragged
 from . import BEST_DRAWN, LARGEST_DRAWN_WHOLE, MOST_DRAWN
 
@@ -38,18 +38,25 @@ class Source(Protocol):
 
     def attribute_names(self) -> Sequence[str]: ...
 
+    def scores(self, concepts: pd.DataFrame, measure: str) -> Array:
+        """A float for each row of a ranking."""
+
     def compatible(self, concepts: pd.DataFrame, constraints: "Constraints") -> list[bool]:
         """For each row of a ranking, whether it satisfies the formulas."""
 
 
 @dataclass(frozen=True)
 class Excerpt:
-    """`concepts` are by ascending intent size. `rows` is None if the objects are too many to name."""
+    """`concepts` are by ascending intent size. `scores` are their values of the measure `colour`.
+
+    `rows` is None if the objects are too many to name.
+    """
 
     title: str
     notes: list[str]
     concepts: pd.DataFrame
     colour: str
+    scores: Array
     attributes: Sequence[str]
     rows: Mapping[str, Collection[str]] | None
     highlighted: list[bool] | None = None
@@ -97,13 +104,13 @@ def excerpt_of(
     size = f"{_counted(source.object_count, 'object')} and {_counted(source.attribute_count, 'attribute')}."
 
     colour = colour or by
-    require_known("measure", [colour], measures_in(concepts))
     concepts = concepts.sort_values("key").sort_values("intent", key=lambda intents: intents.map(len), kind="stable")
     return Excerpt(
         source.name if title is None else title,
         [size, *filter(None, notes)],
         concepts,
         colour,
+        source.scores(concepts, colour),
         source.attribute_names(),
         source.rows() if source.object_count <= MOST_NAMED_OBJECTS else None,
         None if highlight is None else source.compatible(concepts, highlight),
@@ -111,14 +118,9 @@ def excerpt_of(
     )
 
 
-def measures_in(concepts: pd.DataFrame) -> list[str]:
-    """The usual measures, and any that this lattice adds."""
-    return [name for name in concepts.columns if name in MEASURES or name not in (*COLUMNS, *BOUNDS)]
-
-
 def _all_if_few(source: Source, by: str, most: int, asked: dict[str, Any]) -> pd.DataFrame | None:
     """A bounded ranking comes first, so that a large lattice is never read whole."""
-    if len(source.top(by, most + 1, **asked | {"min_support": asked.get("min_support") or 0})) > most:
+    if len(source.top("support", most + 1, **asked | {"min_support": asked.get("min_support") or 0})) > most:
         return None
     concepts = source.top(by, None, **asked)
     return concepts if len(concepts) <= most else None
@@ -129,8 +131,8 @@ def ranking_notes(source: Source, best: pd.DataFrame, by: str, conditions: str =
     notes = [f"The best {len(best):,} of {source.concept_count:,} concepts by {by}{among}."]
     if best.attrs.get("ties", 0) > 1:
         notes.append(f"{best.attrs['ties']:,} concepts tie at the last score.")
-    # The advice after a semicolon is for the terminal, not for a printed page.
-    return notes + [note.partition(";")[0].rstrip(".") + "." for note in best.attrs["notes"]]
+    # Advice is for the terminal, not for a printed page.
+    return notes + [re.sub(r"; give .*", ".", note) for note in best.attrs["notes"]]
 
 
 def _conditions(constraints: "Constraints | None", filters: dict[str, Any]) -> list[str]:

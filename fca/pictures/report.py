@@ -14,10 +14,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from ..graph.gateway import Row
 from ..graph.views import DatasetView
-from ..measures import BOUNDS
+from ..measures import BOUNDED, MEASURES
 from ..records import is_null, printable
 from .diagram import Diagram
-from .excerpt import excerpt_of, measures_in, ranking_notes
+from .excerpt import excerpt_of, ranking_notes
 from .lettering import shortened
 from .plots import picture_bytes, scatter
 
@@ -47,7 +47,6 @@ def report_html(
         _comparison(view),
     )
     view.require_unchanged()
-    measures = measures_in(best)
     script = _resource("report.js")
     return _template().render(
         view=view,
@@ -55,8 +54,8 @@ def report_html(
         published=view.lattice["published_at"].to_native().strftime("%Y-%m-%d %H:%M %z"),
         file_name=PurePath(view.lattice.get("source", "")).name,
         by=by,
-        measures=measures,
-        listed=list(dict.fromkeys(["support", by, *_ALWAYS_LISTED, *view.lattice.get("measures", ())])),
+        measures=[*MEASURES, *view.dataset.further_measures],
+        listed=list(dict.fromkeys(["support", by, *_ALWAYS_LISTED, *view.dataset.further_measures])),
         ranked=list(best["key"]),
         ranking_notes=ranking_notes(view, best, by),
         concepts={key: row | details[key] for key, row in concepts.items()},
@@ -116,7 +115,7 @@ def _number(value: Any, rounds_whole: bool = True) -> str:
 def _score(concept: Row, measure: str) -> str:
     """An unknown stability is given by its bounds, never as a value."""
     lower, upper = (concept.get(f"{measure}_{end}") for end in ("lower", "upper"))
-    if is_null(concept.get(measure)) and f"{measure}_lower" in BOUNDS and not is_null(lower):
+    if is_null(concept.get(measure)) and measure in BOUNDED and not is_null(lower):
         return f"{_number(lower)} to {_number(upper)}"
     return _number(concept.get(measure), rounds_whole=False)
 

@@ -1,13 +1,17 @@
 """A lattice in memory and a published dataset, as pictures read them."""
 
 from collections.abc import Sequence
-from pathlib import PurePath
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..errors import InputError
 from ..lattice.lattice import Lattice
+from ..measures.further import require_measure
+from ..ragged import Array
+from ..readers import default_name
 from .excerpt import Source, described
 
 if TYPE_CHECKING:
@@ -29,9 +33,12 @@ class LatticeView:
     def __init__(self, lattice: Lattice) -> None:
         self.lattice, self.concept_count = lattice, len(lattice)
         self.object_count, self.attribute_count = lattice.context.shape
-        self.name = PurePath((lattice.context.source or "").removeprefix("example:")).stem
+        self.name = ""
+        with suppress(InputError):
+            self.name = default_name(lattice.context.source)
         lacks = [f"have under {lattice.min_support:,} objects"] * bool(lattice.min_support)
         lacks += [f"violate {described(lattice.constraints.name)}"] if lattice.constraints else []
+        lacks += lattice.omits
         self.omission = None if lattice.kind == "full" else "This is only a part of the lattice"
         if lacks:
             self.omission = f"Concepts that {' or '.join(lacks)} are left out"
@@ -54,6 +61,12 @@ class LatticeView:
     def attribute_names(self) -> Sequence[str]:
         return self.lattice.context.attributes
 
+    def scores(self, concepts: pd.DataFrame, measure: str) -> Array:
+        return self.lattice.measure(require_measure(measure))[self._rows_of(concepts)].astype(float)
+
     def compatible(self, concepts: pd.DataFrame, constraints: "Constraints") -> list[bool]:
-        drawn = self.lattice.select(pd.Index(self.lattice.measure("key")).isin(concepts["key"]))
-        return concepts["key"].isin(drawn.measure("key")[drawn.satisfies(constraints)]).tolist()
+        rows = self._rows_of(concepts)
+        return list(np.isin(rows, np.sort(rows)[self.lattice.select(rows).satisfies(constraints)]).tolist())
+
+    def _rows_of(self, concepts: pd.DataFrame) -> Array:
+        return self.lattice.rows_of(np.array([int(key, 16) for key in concepts["key"]], np.uint64))

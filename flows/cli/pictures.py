@@ -32,6 +32,10 @@ class Subject:
     """Only the concepts that satisfy this file of formulas. Repeatable."""
     set_name: Annotated[str | None, Parameter(name="--set")] = None
     """Only the concepts of this named constraint set of a dataset."""
+    min_delta: int = 0
+    """Of a file, only the concepts whose intent survives the loss of any fewer objects than this."""
+    target: str | None = None
+    """Of a file, the attribute that target_rate and target_gain are about."""
     max_concepts: MaxConcepts = DEFAULT_MAX_CONCEPTS
 
 
@@ -164,8 +168,8 @@ def export(
 
 
 def _is_file(text: str) -> bool:
-    """Whether it is one, or was meant to be."""
-    return os.path.isfile(text) or bool(re.search(r"^example:|[/\\]|\.[A-Za-z]+$", text))  # noqa: PTH113
+    """Whether it is a file or another source to read, or was meant to be."""
+    return os.path.isfile(text) or bool(re.search(r"^(example|neo4j):|^\$\{|[/\\]|\.[A-Za-z]+$", text))  # noqa: PTH113
 
 
 def _resolved(source: str | None, subject: Subject, reading: Reading) -> tuple[str, bool]:
@@ -175,23 +179,30 @@ def _resolved(source: str | None, subject: Subject, reading: Reading) -> tuple[s
         raise fca.InputError("give one source: a file, the name of a dataset, or --dataset NAME")
     is_file = source is not None and _is_file(source)
     if is_file and subject.set_name is not None:
-        raise fca.InputError(f"{name}: a file has no named sets; give the formulas with --constraints")
-    if not is_file and reading != AS_SAVED:
-        raise fca.InputError(f"{name!r} is no file, and the options for reading one do not apply to a dataset")
+        raise fca.InputError("only a dataset has named sets; give the formulas with --constraints")
+    if not is_file and (reading != AS_SAVED or subject.min_delta or subject.target):
+        raise fca.InputError(f"{name!r} is no file, and the options for analysing one do not apply to a dataset")
     return name, is_file
 
 
 def _built(source: str, subject: Subject, reading: Reading) -> "fca.Lattice":
     context = fca.read_context(source, **asdict(reading))
     return fca.build_lattice(
-        context, subject.min_support or 0, subject.constraints or None, max_concepts=subject.max_concepts
+        context,
+        subject.min_support or 0,
+        subject.constraints or None,
+        min_delta=subject.min_delta,
+        target=subject.target,
+        max_concepts=subject.max_concepts,
     )
 
 
 def _stem(name: str, is_file: bool) -> str:
-    from fca.readers import default_name
+    if is_file:
+        from fca import readers
 
-    return re.sub(r"[^\w-]+", "_", default_name(name) if is_file else name)[:50].strip("_-") or "lattice"
+        name = readers.default_name(name) if readers.is_file(name) or name.startswith("example:") else ""
+    return re.sub(r"[^\w-]+", "_", name)[:50].strip("_-") or "lattice"
 
 
 def _destination(
