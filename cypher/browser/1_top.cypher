@@ -9,4 +9,4 @@ CALL (id) {
 }
 RETURN c AS concept,
        COLLECT { MATCH p = (c)-[:SUBCONCEPT_OF]->() RETURN p } AS covers,
-       COLLECT { MATCH p = (:FcaAttribute)-[:INTRODUCED_IN]->(c) RETURN p LIMIT 2 } AS attributes
+       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(n) WHERE 'FcaAttribute' IN labels(n) RETURN p LIMIT 2 } AS attributes

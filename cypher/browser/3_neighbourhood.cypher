@@ -14,5 +14,5 @@ CALL (id, key, floor) {
 RETURN c AS concept,
        COLLECT { MATCH p = (c)-[:SUBCONCEPT_OF]->(n) RETURN p ORDER BY n.support DESC, n.key LIMIT 15 } AS above,
        COLLECT { MATCH p = (c)<-[:SUBCONCEPT_OF]-(n) RETURN p ORDER BY n.support DESC, n.key LIMIT 15 } AS below,
-       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(:FcaAttribute) RETURN p LIMIT 10 } AS attributes,
-       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(:FcaObject) RETURN p LIMIT 10 } AS objects
+       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(n) WHERE 'FcaAttribute' IN labels(n) RETURN p LIMIT 10 } AS attributes,
+       COLLECT { MATCH p = (c)<-[:INTRODUCED_IN]-(n) WHERE 'FcaObject' IN labels(n) RETURN p LIMIT 10 } AS objects

@@ -5,11 +5,11 @@ MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name 
 WITH object, l.id AS id ORDER BY l.published_at DESC LIMIT 1
 MATCH (o:FcaObject {lattice: id}) WHERE object IS NULL OR o.name = toString(object)
 WITH id, o ORDER BY o.source_id LIMIT 1
-WITH id, o, [(o)-[:HAS]->(a:FcaAttribute) | a.name] AS row
+WITH id, o, [(o)-[:HAS]->(a) | a.name] AS row
 // The smallest concepts that hold it: its own, unless that was pruned, and those above.
 RETURN o AS object,
-       COLLECT { MATCH p = (o)-[:HAS]->(:FcaAttribute) RETURN p LIMIT 25 } AS attributes,
-       COLLECT { MATCH p = (o)-[:INTRODUCED_IN]->(:FcaConcept) RETURN p } AS own,
+       COLLECT { MATCH p = (o)-[:HAS]->() RETURN p LIMIT 25 } AS attributes,
+       COLLECT { MATCH p = (o)-[:INTRODUCED_IN]->() RETURN p } AS own,
        COLLECT {
          MATCH (c:FcaConcept {lattice: id}) WHERE c.support > 0 AND all(m IN c.shortest_generator WHERE m IN row)
          RETURN c ORDER BY c.lattice, c.support, c.key LIMIT 15

@@ -3,6 +3,4 @@ MATCH (:FcaDataset {name: $dataset})-[:CURRENT]->(l:FcaLattice)
 MATCH (c:FcaConcept {lattice: l.id}) USING INDEX c:FcaConcept(lattice, key) WHERE $start <= c.key < $end
 WITH c, CASE WHEN $set IS NULL THEN [(c)-[:SUBCONCEPT_OF]->(upper) | upper.key]
              ELSE [(c)-[:CONSTRAINED_SUBCONCEPT_OF {set: $set}]->(upper) | upper.key] END AS uppers
-UNWIND uppers AS upper
-WITH c.key AS lower, upper ORDER BY lower, upper
-RETURN collect(lower) AS lower, collect(upper) AS upper
+RETURN c.key AS lower, uppers ORDER BY lower

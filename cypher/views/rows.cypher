@@ -1,5 +1,5 @@
 // Each object's attributes.
 MATCH (:FcaDataset {name: $dataset})-[:CURRENT]->(l:FcaLattice)
 MATCH (o:FcaObject {lattice: l.id})
-RETURN o.name AS name, [(o)-[:HAS]->(a:FcaAttribute) | a.name] AS attributes
+RETURN o.name AS name, [(o)-[:HAS]->(a) | a.name] AS attributes
 ORDER BY o.source_id

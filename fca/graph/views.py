@@ -93,7 +93,9 @@ class DatasetView:
 
     def cover_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:
         for page in self._pages(size, set_name):
-            yield pd.DataFrame(self._read("views/cover_page", **page)[0], dtype=object)
+            rows = self._read("views/cover_page", **page)
+            pairs = [(row["lower"], upper) for row in rows for upper in sorted(row["uppers"])]
+            yield pd.DataFrame(pairs, columns=["lower", "upper"], dtype=object)
         self.require_unchanged()
 
     def _pages(self, size: int, set_name: str | None) -> list[Row]:

@@ -2,10 +2,12 @@
 
 Counting crossings alone is not enough for a line diagram: a line that passes through a third node states an order
 that does not hold. So a line also pays for nearing a node, for running behind a label, and for its slant.
+A node that has a row to itself, such as the top, pays for leaving the middle.
 """
 
 from typing import NamedTuple
 
+from ..kernels.arrays import size_at
 from ..kernels.jit import helper, kernel
 from ..ragged import Array, Ragged
 
@@ -22,6 +24,7 @@ _BEHIND_LABEL = 1.5
 _BEHIND_OWN_LABEL = 1.2
 _LABEL_ASIDE = 0.2
 _SLANT = 0.3
+_OFF_CENTRE = 0.15
 
 
 class Drawing(NamedTuple):
@@ -110,6 +113,8 @@ def _line_cost(drawing: Drawing, line: int, care: float) -> float:
 def _node_cost(drawing: Drawing, node: int, care: float, crowding: float) -> float:
     """Every term that depends on the node's place."""
     cost: float = _LABEL_ASIDE * (abs(drawing.sides[node, ABOVE]) + abs(drawing.sides[node, BELOW]))
+    if size_at(drawing.peers, node) == 1:
+        cost += _OFF_CENTRE * size_at(drawing.touching, node) * abs(drawing.x[node]) / GRID
     for position in range(drawing.touching.offsets[node], drawing.touching.offsets[node + 1]):
         cost += _line_cost(drawing, drawing.touching.values[position], care)
     for line in range(len(drawing.lines)):

@@ -15,7 +15,7 @@ from .page import RING
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fcc9", "#a1dab4", "#41b6c4", "#2c7fb8", "#1d2f83"])
 HIGHLIGHT = "#e6550d"
 # Fill and edge, above a node and below it. A line shows faintly through.
-LABEL_STYLES = (("#e6e6e6d9", "none"), ("#ffffffd9", "#a0a0a0"))
+LABEL_STYLES = (("#e0e0e0c4", "none"), ("#ffffffc4", "#a0a0a0"))
 
 
 class Shading:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import zipfile
 
 import pytest
@@ -50,7 +51,7 @@ def test_no_statement_scans_other_datasets(graph, name):
     graph.publish("favoured", fca.build_lattice(fca.read_context(CARS)))
     parameters = {each: {"limit": 1, "keys": ["0"]}.get(each, "0") for each in parameters_of(name)}
     plan = graph.gateway.transact(lambda each: each._inner.run("EXPLAIN " + statement(name), parameters).consume().plan)
-    assert all(any(small in each for small in ("FcaDataset", "FcaLattice", "CURRENT")) for each in scans(plan))
+    assert [each for each in scans(plan) if not re.search("FcaDataset|FcaLattice|CURRENT", each)] == []
 
 
 def test_browser_opens_styled_and_with_the_favourites(graph, cli, visit, monkeypatch, tmp_path):

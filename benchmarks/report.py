@@ -1,0 +1,30 @@
+"""The report, against the run that it describes."""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+from timing import duration, race
+
+import fca
+from fca.pictures.report import report_html
+
+
+def report(data):
+    """Commands are timed whole, start-up included. In a flow, the report is one call on an open connection."""
+    program, page = Path(sys.executable).with_name("fca"), Path("mushroom.html")
+
+    def command(*words):
+        return partial(subprocess.run, [program, *words], capture_output=True, check=True)
+
+    run = command("run", data / "mushroom.csv", "--dataset", "reported", "--constraints", data / "mushroom.adf")
+    (running,), _ = race([run], 1)
+    with fca.connect() as graph:
+        reports = [partial(report_html, graph, "reported"), command("report", "reported", "--output", page)]
+        times, _ = race(reports, 5)
+    size = f"{page.stat().st_size / 1e6:.2f} MB"
+    yield "mushroom with `mushroom.adf`", "time", "share of the run", "size"
+    yield "`fca run`", duration(running), "", ""
+    for name, seconds in zip(("the report, from Python or in a flow", "`fca report`"), times, strict=True):
+        yield name, duration(seconds), f"{seconds / running:.1%}", size
