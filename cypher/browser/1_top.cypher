@@ -4,7 +4,8 @@ WITH null AS dataset
 MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name = dataset
 WITH l.id AS id ORDER BY l.published_at DESC LIMIT 1
 CALL (id) {
-  MATCH (c:FcaConcept {lattice: id}) WHERE c.support IS NOT NULL
+  MATCH (c:FcaConcept {lattice: id}) USING INDEX SEEK c:FcaConcept(lattice, support)
+  WHERE c.support IS NOT NULL
   RETURN c ORDER BY c.lattice DESC, c.support DESC, c.key LIMIT 20
 }
 RETURN c AS concept,

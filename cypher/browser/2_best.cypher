@@ -2,10 +2,11 @@
 // Put a name in quotes for the dataset. With null, it is the one published last.
 WITH null AS dataset
 MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name = dataset
-WITH l, l.id AS id, CASE l.min_support WHEN 0 THEN l.object_count / 100.0 ELSE 0 END AS floor
+WITH l, l.id AS id, CASE l.min_support + coalesce(l.min_delta, 0) WHEN 0 THEN l.object_count / 100.0 ELSE 0 END AS floor
 ORDER BY l.published_at DESC LIMIT 1
 CALL (id, floor) {
-  MATCH (c:FcaConcept {lattice: id}) WHERE c.becr IS NOT NULL AND NOT c.trivial AND c.support - floor >= 0
+  MATCH (c:FcaConcept {lattice: id}) USING INDEX SEEK c:FcaConcept(lattice, becr)
+  WHERE c.becr IS NOT NULL AND NOT c.trivial AND c.support - floor >= 0
   RETURN c ORDER BY c.lattice DESC, c.becr DESC, c.support DESC, c.key LIMIT 8
 }
 WITH l, collect(c) AS best

@@ -2,13 +2,14 @@
 // Put a dataset's name and a concept's key in quotes. With null: the last dataset, and its best concept.
 WITH null AS dataset, null AS key
 MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name = dataset
-WITH key, l.id AS id, CASE l.min_support WHEN 0 THEN l.object_count / 100.0 ELSE 0 END AS floor
+WITH key, l.id AS id, CASE l.min_support + coalesce(l.min_delta, 0) WHEN 0 THEN l.object_count / 100.0 ELSE 0 END AS floor
 ORDER BY l.published_at DESC LIMIT 1
 CALL (id, key, floor) {
-  MATCH (c:FcaConcept {lattice: id, key: key}) RETURN c
+  MATCH (c:FcaConcept {lattice: id, key: key}) USING INDEX SEEK c:FcaConcept(lattice, key) RETURN c
   UNION ALL
   WITH id AS lattice WHERE key IS NULL
-  MATCH (c:FcaConcept {lattice: lattice}) WHERE c.becr IS NOT NULL AND NOT c.trivial AND c.support - floor >= 0
+  MATCH (c:FcaConcept {lattice: lattice}) USING INDEX SEEK c:FcaConcept(lattice, becr)
+  WHERE c.becr IS NOT NULL AND NOT c.trivial AND c.support - floor >= 0
   RETURN c ORDER BY c.lattice DESC, c.becr DESC, c.support DESC, c.key LIMIT 1
 }
 RETURN c AS concept,

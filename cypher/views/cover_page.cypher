@@ -1,6 +1,6 @@
 // The upper covers of the concepts in a range of keys; with a $set, those within it.
 MATCH (:FcaDataset {name: $dataset})-[:CURRENT]->(l:FcaLattice)
-MATCH (c:FcaConcept {lattice: l.id}) USING INDEX c:FcaConcept(lattice, key) WHERE $start <= c.key < $end
+MATCH (c:FcaConcept {lattice: l.id}) USING INDEX SEEK c:FcaConcept(lattice, key) WHERE $start <= c.key < $end
 WITH c, CASE WHEN $set IS NULL THEN [(c)-[:SUBCONCEPT_OF]->(upper) | upper.key]
              ELSE [(c)-[:CONSTRAINED_SUBCONCEPT_OF {set: $set}]->(upper) | upper.key] END AS uppers
 RETURN c.key AS lower, uppers ORDER BY lower

@@ -26,17 +26,13 @@ if TYPE_CHECKING:
 
 _TABLE_ROWS = 100
 _SAMPLE_OBJECTS = 8
+_LISTED_CHANGES = 20
 _LONGEST_TEXT = 300
 _ALWAYS_LISTED = ("support", "becr", "extensional_stability", "log_stability", "leverage")
 
 
-def report_html(
-    graph: "Graph", dataset: str, *, by: str = "becr", top: int | None = None, changes: pd.DataFrame | None = None
-) -> str:
-    """`by` ranks the table and the diagram, and `top` is how many concepts to draw.
-
-    `changes` is the answer of the `changes` query.
-    """
+def report_html(graph: "Graph", dataset: str, *, by: str = "becr", top: int | None = None) -> str:
+    """`by` ranks the table and the diagram, and `top` is how many concepts to draw."""
     view = DatasetView(graph, dataset)
     excerpt = excerpt_of(view, by=by, top=top, title="")
     best = view.top(by, _TABLE_ROWS, count_ties=True)
@@ -46,6 +42,7 @@ def report_html(
         _constraints(view),
         _comparison(view),
     )
+    changes = _change_groups(graph.query("changes", dataset, limit=_LISTED_CHANGES))
     view.require_unchanged()
     script = _resource("report.js")
     return _template().render(
@@ -62,7 +59,7 @@ def report_html(
         diagram=Diagram(excerpt).to_svg(),
         comparison=comparison,
         constraints=constraints,
-        changes=[] if changes is None else _change_groups(changes),
+        changes=changes,
         style=_resource("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -98,7 +95,7 @@ def _constraints(view: DatasetView) -> list[Row]:
 
 def _change_groups(changes: pd.DataFrame) -> list[Row]:
     """Each kind of change, with its total and the rows that stand for it."""
-    groups = changes.groupby("change", sort=False) if len(changes) else ()
+    groups = changes.groupby("change", sort=False)
     return [{"kind": kind, "total": int(rows["total"].max()), "rows": rows.to_dict("records")} for kind, rows in groups]
 
 

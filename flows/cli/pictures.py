@@ -12,12 +12,12 @@ from cyclopts import Parameter
 
 import fca
 from fca.files import format_of, replacing
-from fca.lattice import DEFAULT_MAX_CONCEPTS
 from fca.pictures import MOST_DRAWN, PICTURE_FORMATS
 from fca.records import printable
 
+from .analysis import checked_recipe
 from .browser import browse
-from .options import UNFILTERED, Filters, MaxConcepts, Output
+from .options import PRINTED, UNFILTERED, WHOLE, Building, Choice, Filters, Output
 from .reading import AS_SAVED, Reading
 
 
@@ -32,14 +32,9 @@ class Subject:
     """Only the concepts that satisfy this file of formulas. Repeatable."""
     set_name: Annotated[str | None, Parameter(name="--set")] = None
     """Only the concepts of this named constraint set of a dataset."""
-    min_delta: int = 0
-    """Of a file, only the concepts whose intent survives the loss of any fewer objects than this."""
-    target: str | None = None
-    """Of a file, the attribute that target_rate and target_gain are about."""
-    max_concepts: MaxConcepts = DEFAULT_MAX_CONCEPTS
 
 
-WHOLE = Subject()
+EVERY = Subject()
 
 
 def draw(
@@ -54,8 +49,9 @@ def draw(
     colour: Annotated[str | None, Parameter(name=["--colour", "--color"])] = None,
     highlight: str | None = None,
     title: str | None = None,
-    subject: Subject = WHOLE,
+    subject: Subject = EVERY,
     filters: Filters = UNFILTERED,
+    building: Building = WHOLE,
     reading: Reading = AS_SAVED,
 ) -> None:
     """Draw the line diagram of a file or of a published dataset.
@@ -81,13 +77,13 @@ def draw(
     title
         In place of the source's name.
     """
-    name, is_file = _resolved(source, subject, reading)
+    name, is_file = _resolved(source, subject, building, reading)
     path = _destination(output, _stem(name, is_file), format, PICTURE_FORMATS)
     Output(output=path).check(name, highlight or "", *subject.constraints)
     options = {"by": by, "top": MOST_DRAWN + 1 if all else top, "colour": colour, "title": title, **asdict(filters)}
     if is_file:
         ringed = None if highlight is None else fca.read_constraints(highlight)
-        diagram = fca.draw(_built(name, subject, reading), highlight=ringed, **options)
+        diagram = fca.draw(_built(name, by, subject, building, reading), highlight=ringed, **options)
     else:
         with fca.connect() as graph:
             from fca.graph.dataset import Dataset
@@ -134,7 +130,9 @@ def export(
     *,
     output: Path | None = None,
     format: Literal["csv", "parquet", "json", "graphml"] | None = None,
-    subject: Subject = WHOLE,
+    by: str = "becr",
+    subject: Subject = EVERY,
+    building: Building = WHOLE,
     reading: Reading = AS_SAVED,
 ) -> None:
     """Write the concepts and covers of a file or of a published dataset.
@@ -147,15 +145,17 @@ def export(
         NAME.graphml is one file. NAME.csv gives NAME.concepts.csv and NAME.covers.csv, as do .parquet and .json.
     format
         By default csv, or what the output's name ends in.
+    by
+        With --best, the measure that picks them.
     """
     from fca.export import EXPORT_FORMATS, export_dataset, export_lattice, export_paths
 
-    name, is_file = _resolved(source, subject, reading)
+    name, is_file = _resolved(source, subject, building, reading)
     path = _destination(output, _stem(name, is_file), format, EXPORT_FORMATS, export_paths)
     for each in export_paths(path):
         Output(output=each).check(name, *subject.constraints)
     if is_file:
-        written = export_lattice(_built(name, subject, reading), path)
+        written = export_lattice(_built(name, by, subject, building, reading), path)
     elif subject.constraints or subject.min_support:
         raise fca.InputError(
             "a dataset is exported whole, or one --set of it; for --min-support and --constraints, give its file"
@@ -172,7 +172,7 @@ def _is_file(text: str) -> bool:
     return os.path.isfile(text) or bool(re.search(r"^(example|neo4j):|^\$\{|[/\\]|\.[A-Za-z]+$", text))  # noqa: PTH113
 
 
-def _resolved(source: str | None, subject: Subject, reading: Reading) -> tuple[str, bool]:
+def _resolved(source: str | None, subject: Subject, building: Building, reading: Reading) -> tuple[str, bool]:
     """The name of a file or a dataset, and whether it is a file."""
     name = subject.dataset if source is None else source
     if name is None or (source is not None and subject.dataset is not None):
@@ -180,21 +180,14 @@ def _resolved(source: str | None, subject: Subject, reading: Reading) -> tuple[s
     is_file = source is not None and _is_file(source)
     if is_file and subject.set_name is not None:
         raise fca.InputError("only a dataset has named sets; give the formulas with --constraints")
-    if not is_file and (reading != AS_SAVED or subject.min_delta or subject.target):
+    if not is_file and (building, reading) != (WHOLE, AS_SAVED):
         raise fca.InputError(f"{name!r} is no file, and the options for analysing one do not apply to a dataset")
     return name, is_file
 
 
-def _built(source: str, subject: Subject, reading: Reading) -> "fca.Lattice":
-    context = fca.read_context(source, **asdict(reading))
-    return fca.build_lattice(
-        context,
-        subject.min_support or 0,
-        subject.constraints or None,
-        min_delta=subject.min_delta,
-        target=subject.target,
-        max_concepts=subject.max_concepts,
-    )
+def _built(source: str, by: str, subject: Subject, building: Building, reading: Reading) -> "fca.Lattice":
+    choice = Choice(by, min_support=subject.min_support, constraints=subject.constraints)
+    return checked_recipe(source, choice, building, PRINTED).build(fca.read_context(source, **asdict(reading)))
 
 
 def _stem(name: str, is_file: bool) -> str:

@@ -108,17 +108,26 @@ def test_a_large_lattice_is_sampled_and_the_page_says_so(graph, monkeypatch):
         assert len(set(about["objects"]) & set(extent)) == min(len(extent), 3)
 
 
-def test_changes_are_grouped_with_their_totals(graph):
-    graph.publish("reported", fca.build_lattice(fca.read_context(CARS), min_support=11))
-    changes = pd.DataFrame(
-        [("appeared", "00ff", ["<b>"], None, None, 3, 1200), ("score", "00aa", [], "becr", 0.25, np.inf, 1)],
-        columns=["change", "key", "intent", "measure", "before", "after", "total"],
+def test_changes_since_the_last_run_and_the_scaling(graph, monkeypatch):
+    monkeypatch.setattr("fca.pictures.report._LISTED_CHANGES", 2)
+    cars = pd.read_csv(CARS)
+    old, new = (fca.build_lattice(fca.read_context(rows, objects="model")) for rows in (cars[:8], cars))
+    graph.publish("changing", old)
+    assert "None is recorded" in section(report_html(graph, "changing"), "changes")
+    graph.publish("changing", new)
+    page = report_html(graph, "changing")
+    appeared = set(new.measure("key")) - set(old.measure("key"))
+    assert f"{len(appeared)} concepts appeared 2 of them are listed" in section(page, "changes")
+    assert "airbag support 6 8" in section(page, "changes")
+    assert all(
+        f"{row['column']} {row['scale']} {row['description']}" in section(page, "scaling")
+        for row in new.context.scaling
     )
-    words = section(report_html(graph, "reported", changes=changes), "changes")
-    assert "1,200 concepts appeared 1 of them are listed" in words
-    assert "00ff <b> – 3 1 concept changed in score" in words
-    assert "00aa none becr 0.2500 ∞" in words
-    assert "None is recorded" in section(report_html(graph, "reported", changes=changes[:0]), "changes")
+
+
+def test_an_empty_lattice_has_a_report(graph):
+    graph.publish("emptied", fca.build_lattice(fca.read_context(CARS), min_support=11))
+    assert "without the concepts that have under 11 objects" in section(report_html(graph, "emptied"), "summary")
 
 
 def test_a_dataset_that_is_replaced_while_it_is_read_is_refused(graph):
