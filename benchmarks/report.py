@@ -12,13 +12,15 @@ from fca.pictures.report import report_html
 
 
 def report(data):
-    """Commands are timed whole, start-up included. In a flow, the report is one call on an open connection."""
+    """Commands are timed whole, and the run replaces an earlier one. In a flow, the report is a single call."""
     program, page = Path(sys.executable).with_name("fca"), Path("mushroom.html")
 
     def command(*words):
         return partial(subprocess.run, [program, *words], capture_output=True, check=True)
 
-    run = command("run", data / "mushroom.csv", "--dataset", "reported", "--constraints", data / "mushroom.adf")
+    run = command(
+        "run", "--force", data / "mushroom.csv", "--dataset", "reported", "--constraints", data / "mushroom.adf"
+    )
     (running,), _ = race([run], 1)
     with fca.connect() as graph:
         reports = [partial(report_html, graph, "reported"), command("report", "reported", "--output", page)]

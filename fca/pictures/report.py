@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _TABLE_ROWS = 100
 _SAMPLE_OBJECTS = 8
-_LISTED_CHANGES = 20
+_LISTED_CHANGES = 15
 _LONGEST_TEXT = 300
 _ALWAYS_LISTED = ("support", "becr", "extensional_stability", "log_stability", "leverage")
 
