@@ -19,7 +19,9 @@ class Ragged(NamedTuple):
     @staticmethod
     def from_sizes(sizes: Array, values: Array) -> "Ragged":
         offsets = np.zeros(len(sizes) + 1, np.int64)
-        np.cumsum(sizes, out=offsets[1:])
+        # Summing in place spares NumPy a buffered cast.
+        offsets[1:] = sizes
+        np.cumsum(offsets, out=offsets)
         return Ragged(offsets, np.require(values, np.int32, ["C", "W"]))
 
     @staticmethod

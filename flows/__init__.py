@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .analysis import analyse
     from .comparison import compare
+    from .distribution import distribute
     from .pipeline import run_pipeline, serve
     from .summary import RunSummary
 
-__all__ = ["RunSummary", "analyse", "compare", "run_pipeline", "serve"]
+__all__ = ["RunSummary", "analyse", "compare", "distribute", "run_pipeline", "serve"]
 
 # Loaded on first use, so that commands which run no flow do not wait for Prefect.
 _MODULE_OF = {
     "RunSummary": "summary",
     "analyse": "analysis",
     "compare": "comparison",
+    "distribute": "distribution",
     "run_pipeline": "pipeline",
     "serve": "pipeline",
 }

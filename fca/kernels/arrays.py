@@ -77,14 +77,21 @@ def sort_values(values: Array, start: int, end: int) -> None:
         gap = narrower_gap(gap)
 
 
+@routine
+def _starts(keys: Array, key_count: int) -> Array:
+    """At k + 1, how many keys are under k. Counting each up as its keys are placed leaves the offsets."""
+    offsets = np.zeros(key_count + 2, np.int64)
+    for key in keys:
+        offsets[np.uint32(key + 2)] += 1
+    for key in range(key_count):
+        offsets[key + 2] += offsets[key + 1]
+    return offsets
+
+
 @kernel
 def group(keys: Array, key_count: int) -> Ragged:
     """For each key in range(key_count), the ascending positions at which it stands."""
-    offsets = np.zeros(key_count + 2, np.int64)
-    for key in keys:
-        offsets[key + 2] += 1
-    for key in range(key_count):
-        offsets[key + 2] += offsets[key + 1]
+    offsets = _starts(keys, key_count)
     positions = np.empty(len(keys), np.int32)
     for position in range(len(keys)):
         slot = keys[position] + 1
@@ -93,10 +100,16 @@ def group(keys: Array, key_count: int) -> Ragged:
     return Ragged(offsets[:-1], positions)
 
 
+@kernel
 def transposed(lists: Ragged, value_count: int) -> Ragged:
     """For each value, the ascending numbers of the lists that hold it."""
-    offsets, positions = group(lists.values, value_count)
-    return Ragged(offsets, lists.owners()[positions])
+    offsets, owners = _starts(lists.values, value_count), np.empty(len(lists.values), np.int32)
+    for index in range(len(lists.offsets) - 1):
+        for position in range(np.uint64(lists.offsets[index]), np.uint64(lists.offsets[index + 1])):
+            slot = np.uint32(lists.values[position] + 1)
+            owners[np.uint64(offsets[slot])] = index
+            offsets[slot] += 1
+    return Ragged(offsets[:-1], owners)
 
 
 @kernel

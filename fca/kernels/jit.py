@@ -8,9 +8,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
-from ..pool import run_all, spans
+from ..pool import cluster, run_all, spans
 from ..ragged import Array
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -20,12 +22,28 @@ _INNER = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper"
 _SMALLEST_PIECE = 256
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Numba's own loads the whole compiler first, and SciPy if installed: half the time of a small command."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: F) -> F:
     """A serial function that Python calls. It releases the GIL, and its machine code is kept on disk."""
     # Numba notices edits to a kernel's own file only, so the cache's name carries those of its helpers.
     digest = hashlib.sha256(b"".join(map(_source, sorted(_files_behind(function, set())))))
     function.__qualname__ += "_" + digest.hexdigest()[:8]
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled._cache = _QuickCache(function)
+    return cast(F, compiled)
+
+
+def cache_name(compiled: Any) -> str:
+    """Differs if the kernel's source does."""
+    return str(compiled.py_func.__qualname__)
 
 
 def routine(function: F) -> F:
@@ -80,16 +98,25 @@ def stopped(_typing: Any, signal: Any) -> Any:
     return numba.int64(signal), emit
 
 
-def run_kernels(label: str, calls: Sequence[Callable[[Array], T]], describe: Callable[[], str] = lambda: "") -> list[T]:
+def run_kernels(label: str, calls: Sequence[Callable[[Array], T]]) -> list[T]:
     """Runs calls whose last argument is the stop signal."""
-    signal = np.zeros(1, np.int64)
+    return run_counting(label, calls, ())[0]
+
+
+def run_counting(label: str, calls: Sequence[Callable[[Array], T]], limits: Sequence[int]) -> tuple[list[T], Array]:
+    """The calls share a counter for each limit, from signal[1] on. Past a limit their results may be missing."""
+    signal = np.zeros(1 + len(limits), np.int64)
+    if (remote := cluster.get()) is not None and len(calls) > 1:
+        return remote.run(label, calls, signal, np.array(limits, np.int64)), signal[1:]
     compiled = [getattr(call, "func", call) for call in calls]
 
     def state() -> str:
-        waiting = any(getattr(function, "signatures", None) == [] for function in compiled)
-        return "compiling, which only the first run needs" if waiting else describe()
+        if any(getattr(function, "signatures", None) == [] for function in compiled):
+            return "compiling, which only the first run needs"
+        return f"{signal[1]:,} so far" if limits else ""
 
-    return run_all(label, [partial(call, signal) for call in calls], stop=partial(signal.fill, 1), describe=state)
+    pieces = [partial(call, signal) for call in calls]
+    return run_all(label, pieces, stop=partial(signal.put, 0, 1), describe=state), signal[1:]
 
 
 def calls_over(count: int, function: Callable[..., T], *arguments: Any) -> list[Callable[[Array], T]]:

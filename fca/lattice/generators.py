@@ -11,7 +11,8 @@ import numpy as np
 from ..errors import LimitError
 from ..kernels.arrays import filled, grown, size_at
 from ..kernels.bits import bit, copy_set, fill_below, list_members, lowest, meets, next_member, sort_sets, words_for
-from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
+from ..kernels.jit import add_shared, helper, kernel, routine, run_counting, stopped
+from ..pool import joined
 from ..ragged import Array, Ragged, spread
 from .faces import Faces, calls_over_faces, load_face, place_intent
 from .limits import most_cells
@@ -61,14 +62,14 @@ def minimal_generators(
     intents: Ragged, attribute_count: int, parts: list[Faces], cap: int = GENERATOR_CAP
 ) -> Generators:
     """Lists at most max(|B|, cap) for each concept."""
-    # The numbers that may still be stored, shared by all threads. Little is derived from them.
-    room = np.array([2 * most_cells()])
+    # The numbers that may be stored. Little is derived from them.
+    room = 2 * most_cells()
     calls = calls_over_faces(parts, _generate, intents, attribute_count, cap, room)
     # The last part is the bottom, the longest single piece, so it starts first.
-    pieces = run_kernels("Finding generators", calls[::-1])[::-1]
-    if room[0] < 0:
+    pieces, (_, stored) = run_counting("Finding generators", calls[::-1], [1 << 62, room])
+    if stored > room:
         raise LimitError("the minimal generators need more memory than is free; raise the minimum support")
-    listed, counts, sizes, values = map(np.concatenate, zip(*pieces, strict=True))
+    listed, counts, sizes, values = joined(pieces[::-1])
     return Generators(np.cumsum(np.concatenate([[0], listed])), Ragged.from_sizes(sizes, values), counts)
 
 
@@ -93,7 +94,7 @@ def _generate(
     intents: Ragged,
     attribute_count: int,
     least_cap: int,
-    room: Array,
+    room: int,
     part: Faces,
     first: int,
     last: int,
@@ -130,9 +131,10 @@ def _generate(
         end = _write(scratch.found, count, width, intents, concept, sizes[total:], values, end)
         total += count
         if total + end - charged > _CHARGED_AT_ONCE:
-            if add_shared(room, 0, charged - total - end) < 0:
+            if add_shared(signal, 2, total + end - charged) > room:
                 signal[0] = 1
             charged = total + end
+    add_shared(signal, 1, total)
     return listed, counts, sizes[:total], values[:end]
 
 

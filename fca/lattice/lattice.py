@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..measures import BOUNDS, COLUMNS, STABILITIES, becr, extensional, intensio
 from ..measures.further import Scoring, function_of
 from ..measures.missing import HALVING, Decay, decay_of
 from ..measures.ranking import Ranking, Scope
+from ..pool import run_all
 from ..ragged import Array, Ragged
 from . import choosing, order
 from .columns import Columns, columns_of, extent_sizes, extents_of
@@ -30,6 +31,9 @@ if TYPE_CHECKING:
 
     from ..constraints import Constraints, ConstraintSource
     from ..rules import Rules
+
+_WORTH_THREADS = 2000
+_INDEPENDENT = ("log_stability", "extensional_stability", "key", "leverage")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +63,11 @@ class Lattice:
 
     def __repr__(self) -> str:
         return f"<Lattice ({self.kind}) of {len(self):,} concepts>"
+
+    def _repr_svg_(self) -> str:
+        from ..pictures.diagram import draw
+
+        return draw(self).to_svg()
 
     @property
     def kind(self) -> str:
@@ -115,6 +124,20 @@ class Lattice:
         if name not in self._values:
             self._values.update({key: _frozen(values) for key, values in self._compute(name).items()})
         return self._values[name]
+
+    def compute(self, names: Sequence[str]) -> None:
+        """Computes the covers and several measures side by side, which is quicker than asking for each in turn."""
+        wanted = set(names) - self._values.keys()
+        if wanted and self.link is not None and len(self) >= _WORTH_THREADS:
+            # Each has stretches that only one core can work on. No two of a round share unfinished work.
+            with_becr = "becr" in wanted
+            run_all("", [lambda: self._links, lambda: with_becr and self._counted_attributes])
+            independent: list[Callable[[], object]] = [
+                partial(self.measure, name) for name in _INDEPENDENT if name in wanted
+            ]
+            run_all("", [lambda: with_becr and self.generators, lambda: self.covers, *independent])
+        for name in names:
+            self.measure(name)
 
     def intent(self, concept: int) -> list[str]:
         ranks = self.intents.at(range(len(self))[concept])
@@ -242,7 +265,7 @@ class Lattice:
             case "generators_complete":
                 return {name: self.generators.complete}
             case "becr" | "becr_alpha" | "becr_beta" | "becr_literal":
-                return self._becr()
+                return becr.becr(self._counted_attributes, self.intents, self.generators)
         if name.removesuffix("_lower").removesuffix("_upper") == "robustness":
             return self._risks(decay_of(1 - self.scoring.keep_probability, object_count)).survival("robustness")
         if name in ("delta", *STABILITIES, *BOUNDS):
@@ -251,11 +274,14 @@ class Lattice:
             raise InputError(f"{name!r} holds lists, so it is no measure; use to_frame()")
         return {name: function_of(name)(self)}
 
-    def _becr(self) -> dict[str, Array]:
-        arguments = (self.incidence, self.intents, self.supports, self.generators)
+    @cached_property
+    def _counted_attributes(self) -> Array:
+        arguments = (self.incidence, self.intents, self.supports)
         if self.link is not None:
-            return becr.becr(*arguments, self.keys.view(np.int64), None)
-        return becr.becr(*arguments, becr.keys_above(self.incidence, self.intents, self._faces), self.columns)
+            return becr.counted_attributes(*arguments, self.keys.view(np.int64), None)
+        return becr.counted_attributes(
+            *arguments, becr.keys_above(self.incidence, self.intents, self._faces), self.columns
+        )
 
     def _extensional(self) -> dict[str, Array]:
         if self.link is not None:

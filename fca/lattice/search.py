@@ -9,14 +9,15 @@ Delta only shrinks as objects go, so an earlier attribute that too few objects l
 """
 
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..kernels.arrays import filled, grown, identity, size_at
 from ..kernels.bits import below, bit, fill_below, fill_between, list_members, next_member, size_of
-from ..kernels.jit import add_shared, helper, kernel, routine, run_kernels, stopped
-from ..pool import spans
+from ..kernels.jit import add_shared, helper, kernel, routine, run_counting, stopped
+from ..pool import joined, spans
 from ..ragged import Array
 from .branch import (
     Table,
@@ -39,6 +40,7 @@ _WORK_BETWEEN_REPORTS = 1 << 16
 # What trying an attribute costs apart from its rows, counted in rows.
 _WORK_OF_A_TRY = 16
 _MANY_ROWS = 48
+_ANY_NUMBER = 1 << 62
 
 
 class Budget(NamedTuple):
@@ -74,7 +76,6 @@ class _Job(NamedTuple):
     min_weight: int
     longest_row: int
     budget: Budget
-    totals: Array
 
 
 class _Path(NamedTuple):
@@ -95,21 +96,25 @@ def search(
     incidence: Incidence, min_support: int, requirements: Requirements, budget: Budget
 ) -> tuple[Found | None, Array]:
     """The concepts, unless the budget ran out; and the totals to set against the budget."""
-    totals = np.zeros(len(budget), np.int64)
     min_weight = max(1, min_support - incidence.full_rows, requirements.min_delta)
     longest_row = int(incidence.rows.sizes().max(initial=0))
-    job = _Job(incidence, requirements, min_weight, longest_row, budget, totals)
+    job = _Job(incidence, requirements, min_weight, longest_row, budget)
     calls = [partial(_search_branches, job, *span) for span in branch_spans(incidence)]
-    pieces = run_kernels("Finding concepts", calls, lambda: f"{totals[FOUND]:,} so far")
+    pieces, totals = run_counting("Finding concepts", calls, budget._replace(cells=_ANY_NUMBER))
     if np.any(totals > budget):
         return None, totals
-    return Found(*map(np.concatenate, zip(*pieces, strict=True))), totals
+    return Found(*joined(pieces)), totals
 
 
 def branch_spans(incidence: Incidence) -> list[tuple[int, int]]:
     """Pieces of work. Threads would only slow a tiny context down."""
     tiny = min(incidence.object_count, incidence.attribute_count) < 16 and len(incidence.rows.values) < 4096
-    return [(0, incidence.attribute_count)] if tiny else spans(incidence.attribute_count, 1)
+    if tiny or not incidence.attribute_count:
+        return [(0, incidence.attribute_count)]
+    # A branch can be long for the attributes after it or for its rows, so neither is let pile up in one piece.
+    by_count = np.ravel(spans(incidence.attribute_count, 1))
+    by_rows = np.searchsorted(incidence.columns.offsets, np.ravel(spans(len(incidence.rows.values), 1)))
+    return list(pairwise(np.union1d(by_count, by_rows).tolist()))
 
 
 @kernel
@@ -134,7 +139,7 @@ def _search_branches(job: _Job, first: int, last: int, signal: Array) -> Found:
         merging = not job.requirements.min_delta
         table, rows, attributes, root = load_branch(incidence, branch, job.min_weight, merging, tallies)
         # Loading reads every row of the branch a few times.
-        add_shared(job.totals, WORK, 2 * holders * len(incidence.rows.values) // len(incidence.object_at))
+        add_shared(signal, 1 + WORK, 2 * holders * len(incidence.rows.values) // len(incidence.object_at))
         out = _descend(job, table, rows, attributes, root, out, ends, signal)
         out.branch_sizes[branch - first] = ends[0] - concepts
         out.trail_sizes[branch - first] = ends[2] - trail
@@ -195,7 +200,7 @@ def _advance(
 ) -> int:
     """Searches for a moment, or until something must grow. Returns the depth to go on from, or -1."""
     words = len(table.bits)
-    storing = add_shared(job.totals, CELLS, 0) <= job.budget.cells
+    storing = add_shared(signal, 1 + CELLS, 0) <= job.budget.cells
     min_delta = job.requirements.min_delta
     tracing = not job.requirements.clause_count and not min_delta and (storing or job.budget.cells < 0)
     found = visited = cells = work = 0
@@ -289,10 +294,10 @@ def _prepare_children(table: Table, count: int, path: _Path, depth: int, limit: 
 @helper
 def _report(job: _Job, found: int, visited: int, cells: int, work: int, signal: Array) -> None:
     """Adds to the totals, and stops every thread if they are over budget."""
-    add_shared(job.totals, CELLS, cells)
-    over = add_shared(job.totals, FOUND, found) > job.budget.concepts
-    over |= add_shared(job.totals, VISITED, visited) > job.budget.visits
-    over |= add_shared(job.totals, WORK, work) > job.budget.work
+    add_shared(signal, 1 + CELLS, cells)
+    over = add_shared(signal, 1 + FOUND, found) > job.budget.concepts
+    over |= add_shared(signal, 1 + VISITED, visited) > job.budget.visits
+    over |= add_shared(signal, 1 + WORK, work) > job.budget.work
     if over:
         signal[0] = 1
 

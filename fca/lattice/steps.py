@@ -71,8 +71,11 @@ def tree_of(found: Found) -> Tree:
 
 def link(incidence: Incidence, tree: Tree, intents: Ragged) -> Links:
     nodes = _nodes_of(tree)
-    calls = [partial(_link_branches, tree, nodes, intents, *span) for span in branch_spans(incidence)]
-    pieces = run_kernels("Linking concepts", calls)
+    spans = branch_spans(incidence)
+    # The largest first, so that no core is left with one at the end.
+    order = np.argsort([tree.starts[first] - tree.starts[last] for first, last in spans], kind="stable")
+    done = run_kernels("Linking concepts", [partial(_link_branches, tree, nodes, intents, *spans[n]) for n in order])
+    pieces = [done[place] for place in np.argsort(order)]
     top = (np.zeros(1, np.int32), np.zeros(0, np.int32))
     return Links([piece[0] for piece in pieces], Ragged.from_pieces([top, *(piece[1:] for piece in pieces)]))
 
@@ -135,36 +138,68 @@ def _append(triples: Array, end: int, first: int, second: int, third: int) -> in
     return end + 3
 
 
+class _Replay(NamedTuple):
+    """`pending` stacks the open concepts' (attribute, product, anchor) triples, from `floors` on for each depth.
+
+    `state` holds the next attempt, the depth, the stack's top, the products filed, the last concept and the
+    end of the steps.
+    """
+
+    path: Array
+    floors: Array
+    pending: Array
+    state: Array
+
+
 @routine
 def _steps_inside(
     tree: Tree, intents: Ragged, branch: int, triples: Array, end: int, signal: Array
 ) -> tuple[_Tables, Array, int]:
-    """Replays a branch's trail. `pending` stacks the open concepts' (attribute, product, anchor) triples."""
+    """Replays a branch's trail."""
     first, count = tree.starts[branch], tree.starts[branch + 1] - tree.starts[branch]
-    trail, attempt, stop = tree.trail.values, tree.trail.offsets[branch], tree.trail.offsets[branch + 1]
     spans = np.empty((count, 2), np.int64)
     tables = _Tables(spans, np.empty(24 * count, np.int32), np.empty(24 * count, np.int32), first)
-    widest = longest(intents, first, first + count)
-    path, floors = np.empty(widest + 2, np.int32), np.zeros(widest + 2, np.int64)
-    pending = np.empty(256, np.int32)
-    depth = top = used = 0
-    concept = first - 1
+    widest, state = longest(intents, first, first + count), np.zeros(6, np.int64)
+    replay = _Replay(np.empty(widest + 2, np.int32), np.zeros(widest + 2, np.int64), np.empty(256, np.int32), state)
+    state[0], state[4], state[5] = tree.trail.offsets[branch], first - 1, end
+    while not _replay(tree.trail, branch, intents, widest, tables, triples, replay, signal) and not stopped(signal):
+        top, used, end = state[2], state[3], state[5]
+        if used + top + widest > len(tables.attributes):
+            room = used + top + widest
+            tables = _Tables(spans, grown(tables.attributes[:used], room), grown(tables.targets[:used], room), first)
+        if end + top > len(triples):
+            triples = grown(triples[:end], end + top)
+        if 2 * top + 3 > len(replay.pending):
+            replay = _Replay(replay.path, replay.floors, grown(replay.pending, 2 * top + 3), state)
+    return tables, triples, state[5]
+
+
+@helper
+def _replay(
+    trails: Ragged,
+    branch: int,
+    intents: Ragged,
+    widest: int,
+    tables: _Tables,
+    triples: Array,
+    replay: _Replay,
+    signal: Array,
+) -> bool:
+    """Goes on until something must grow. True at the end of the trail."""
+    path, floors, pending, state = replay
+    attempt, depth, top, used, concept, end = state[0], state[1], state[2], state[3], state[4], state[5]
+    trail, stop = trails.values, trails.offsets[branch + 1]
     while (attempt < stop or depth) and not stopped(signal):
+        if used + top + widest > len(tables.attributes) or end + top > len(triples) or 2 * top + 3 > len(pending):
+            break
         floor = floors[depth]
         if attempt == stop or trail[attempt] < depth:
-            if used + top - floor + widest > len(tables.attributes):
-                room = used + top - floor + widest
-                tables = _Tables(spans, grown(tables.attributes, room), grown(tables.targets, room), first)
-            if end + top - floor > len(triples):
-                triples = grown(triples, end + top - floor)
             used = _finish(tables, used, path[depth], intents, pending, floor, top)
             end = _emit(path[depth], pending, floor, top, triples, end)
             depth, top = depth - 1, floor
             continue
         attribute, earlier = trail[attempt + 1], trail[attempt + 2]
         attempt += TRAIL_WIDTH
-        if 2 * top + 3 > len(pending):
-            pending = grown(pending, 2 * top + 3)
         if earlier >= 0:
             while pending[floor] != earlier:
                 floor += 3
@@ -174,7 +209,8 @@ def _steps_inside(
             depth += 1
             path[depth], floors[depth] = concept, _append(pending, top, attribute, concept, concept)
             top = _inherit(tables, pending, floor, top, attribute)
-    return tables, triples, end
+    state[0], state[1], state[2], state[3], state[4], state[5] = attempt, depth, top, used, concept, end
+    return bool(attempt == stop and not depth)
 
 
 @helper

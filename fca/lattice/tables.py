@@ -36,6 +36,7 @@ def further_columns(lattice: "Lattice", *more: str) -> list[str]:
 
 def frame_of(lattice: "Lattice", rows: Array, *more: str) -> pd.DataFrame:
     names = np.array(lattice.context.attributes, object)
+    lattice.compute([name for name in COLUMNS if name not in ("intent", "generators")])
     generators = lattice.generators.take(rows)
     lists = {
         "intent": spelled(lattice, lattice.intents.take(rows), names),

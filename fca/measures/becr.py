@@ -18,29 +18,32 @@ from ..lattice.inclusions import Inclusions, inclusions_of
 from ..ragged import Array, Ragged
 
 
-def becr(
-    incidence: Incidence,
-    intents: Ragged,
-    supports: Array,
-    generators: Generators,
-    known_keys: Array,
-    columns: Columns | None,
-) -> dict[str, Array]:
+def counted_attributes(
+    incidence: Incidence, intents: Ragged, supports: Array, known_keys: Array, columns: Columns | None
+) -> Array:
     """`known_keys` are keys of intents: of all, or else, with `columns`, at least of the upper covers."""
     arguments = (incidence, inclusions_of(incidence), intents, supports, table_of(known_keys), columns)
-    base, literal, equivalent = np.concatenate(run_over("BECR", intents.length, _count_attributes, *arguments)).T
-    sizes, counts = intents.sizes(), np.diff(generators.starts)
-    shortest = generators.sets.sizes()[generators.starts[:-1]]
-    beta = np.where(counts > 1, np.minimum(counts, sizes), shortest < sizes)
-    alpha = np.where(base > 0, base, equivalent)
-    # One division of integers, so that equal scores are equal doubles.
-    sizes = np.maximum(sizes, 1)
-    return {
-        "becr": (alpha + beta) / (2 * sizes),
-        "becr_alpha": alpha / sizes,
-        "becr_beta": beta / sizes,
-        "becr_literal": (np.where(literal > 0, literal, equivalent) + beta) / (2 * sizes),
-    }
+    return np.concatenate(run_over("BECR", intents.length, _count_attributes, *arguments))
+
+
+def becr(counted: Array, intents: Ragged, generators: Generators) -> dict[str, Array]:
+    scores = _scores(counted, intents, generators)
+    return dict(zip(("becr", "becr_alpha", "becr_beta", "becr_literal"), scores, strict=True))
+
+
+@kernel
+def _scores(counted: Array, intents: Ragged, generators: Generators) -> Array:
+    """Each is one division of integers, so that equal scores are equal doubles."""
+    scores = np.empty((4, len(counted)))
+    for concept in range(len(counted)):
+        size, first = size_at(intents, concept), generators.starts[concept]
+        count = generators.starts[concept + 1] - first
+        beta = min(count, size) if count > 1 else int(size_at(generators.sets, first) < size)
+        alpha, literal = counted[concept, 0] or counted[concept, 2], counted[concept, 1] or counted[concept, 2]
+        size = max(size, 1)
+        scores[0, concept], scores[1, concept] = (alpha + beta) / (2 * size), alpha / size
+        scores[2, concept], scores[3, concept] = beta / size, (literal + beta) / (2 * size)
+    return scores
 
 
 @kernel

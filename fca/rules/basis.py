@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import LimitError
 from ..kernels.arrays import grown
 from ..kernels.bits import below, bit, copy_set, fill_below, highest, lowest, next_member, within, words_for
-from ..kernels.jit import helper, kernel, routine, run_kernels, stopped
+from ..kernels.jit import helper, kernel, routine, run_counting, stopped
 from ..lattice.branch import Table, common, merge_chosen, select, weight_of, with_room
 from ..lattice.incidence import Incidence
 from ..lattice.limits import TOO_BIG_FOR_MEMORY, most_cells
@@ -57,10 +57,9 @@ def pseudo_intents(incidence: Incidence, min_support: int, limit: int) -> tuple[
     most = min(limit, most_cells() // (words + width // 4))
     if words * incidence.object_count > most_cells():
         raise LimitError(f"the basis {TOO_BIG_FOR_MEMORY}; raise the minimum support")
-    counted = np.zeros(1, np.int64)
     deepest = min(int(incidence.rows.sizes().max(initial=0)), incidence.object_count)
-    call = partial(_search, incidence.rows, rarest, width, deepest, min_support, most, counted)
-    premises, closures = run_kernels("Finding the basis", [call], lambda: f"{counted[0]:,} so far")[0]
+    call = partial(_search, incidence.rows, rarest, width, deepest, min_support, most)
+    premises, closures = run_counting("Finding the basis", [call], [most])[0][0]
     if len(premises) > most:
         raise LimitError(f"the basis has more than {most:,} implications; raise the minimum support")
     return _listed(premises, rarest), _listed(closures & ~premises, rarest)
@@ -88,9 +87,10 @@ def _table_of(rows: Ragged, rarest: int, width: int) -> Table:
 
 @kernel
 def _search(
-    rows: Ragged, rarest: int, width: int, deepest: int, min_support: int, most: int, counted: Array, signal: Array
+    rows: Ragged, rarest: int, width: int, deepest: int, min_support: int, most: int, signal: Array
 ) -> tuple[Array, Array]:
     table, row_count, words = _table_of(rows, rarest, width), len(rows.offsets) - 1, words_for(width)
+    counted = signal[1:]
     sets, ends = np.zeros((4, deepest + 4, words), np.int64), np.zeros((3, deepest + 4), np.int64)
     path = _Path(sets[0], sets[1], sets[2], sets[3], ends[0], ends[1], ends[2])
     found = _Found(np.empty((64, words), np.int64), np.empty((64, words), np.int64), np.empty(64, np.int32), counted)
