@@ -51,6 +51,43 @@ services:
       timeout: 5s
       retries: 30
 
+  # docker compose --profile pipeline up
+  pipeline:
+    profiles: [pipeline]
+    build:
+      context: .
+      dockerfile_inline: |
+        FROM python:3.12-slim
+        COPY pyproject.toml README.md LICENSE /source/
+        COPY fca /source/fca
+        COPY flows /source/flows
+        COPY cypher /source/cypher
+        RUN pip install --no-cache-dir /source
+    restart: unless-stopped
+    init: true
+    stop_signal: SIGINT
+    working_dir: /pipeline
+    command: ["fca", "serve", "${FCA_PIPELINE_FILE:-pipeline.toml}"]
+    env_file:
+      # Passwords of source databases, if any.
+      - path: pipeline.env
+        required: false
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD:?}"
+      PREFECT_API_URL: http://prefect:4200/api
+      PREFECT_API_AUTH_STRING: "${PREFECT_API_AUTH_STRING:?}"
+      NUMBA_CACHE_DIR: /kernels
+    volumes:
+      - "${FCA_PIPELINE_FOLDER:-./examples}:/pipeline"
+      - kernels:/kernels
+    depends_on:
+      neo4j:
+        condition: service_healthy
+      prefect:
+        condition: service_healthy
+
 volumes:
+  kernels:
   neo4j-data:
   prefect-data:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from .prefect_server import local_flow  # isort: split
@@ -14,15 +16,15 @@ import pandas as pd
 
 import fca
 from fca.errors import TransientError
+from fca.files import format_of, replacing
 from fca.graph import cleanup, versions
+from fca.graph.admission import require_contents, require_free_name, require_publishable
 from fca.graph.dataset import Dataset, current_lattice
 from fca.graph.lock import Lock
-from fca.graph.publish import require_contents, require_free_name, require_publishable
-from fca.measures import MEASURES
 from fca.readers import default_name, require_source
 from fca.scaling import summary_lines
 
-from .artifacts import leave_summary
+from .artifacts import leave_link, leave_summary
 from .recipe import BEST_FEW, Recipe, split_options
 from .steps import Steps
 from .summary import RunSummary, announce
@@ -39,6 +41,7 @@ def analyse(
     force: bool = False,
     allow_empty: bool = False,
     rescale: bool = False,
+    report: str | PathLike[str] | None = None,
     **options: Any,
 ) -> RunSummary:
     """Takes any source of `fca.read_context` to ranked concepts in Neo4j, unless the graph has them already.
@@ -49,6 +52,7 @@ def analyse(
     require_source(source)
     name = default_name(source) if dataset is None else dataset
     require_publishable(name, recipe.named_sets, keep)
+    page = None if report is None else _report_path(report)
     step = Steps()
     with ExitStack() as stack:
         graph, lock = step("connect", lambda: stack.enter_context(_holding(name)))
@@ -59,10 +63,20 @@ def analyse(
             run.publish(context, allow_empty, keep)
         summary = step("rank", lambda: run.summarise(context, changed))
         announce.get()(summary)
+        if page is not None:
+            step("report", lambda: run.report(page))
         run.retired += step("clean up", lambda: cleanup.clean_up(graph.locks, cleanup.READER_WAIT_SECONDS)).retired
     summary = replace(summary, retired=run.retired)
     leave_summary(summary)
     return summary
+
+
+def _report_path(report: str | PathLike[str]) -> Path:
+    path = Path(report).expanduser().absolute()
+    format_of(path, ("html", "htm"))
+    if not path.parent.is_dir():
+        raise fca.InputError(f"{report}: the report must be a file in a folder that exists")
+    return path
 
 
 @contextmanager
@@ -113,7 +127,7 @@ class _Run:
     def publish(self, context: fca.Context, allow_empty: bool, keep: int) -> None:
         recipe, step = self.recipe, self.step
         lattice = step("build", lambda: recipe.build(context))
-        step("measure", lambda: [lattice.measure(name) for name in (*MEASURES, *lattice.scoring.measures)])
+        step("measure", lambda: recipe.measure(lattice))
         rules = step("rules", lambda: recipe.mine(lattice)) if recipe.rules else None
 
         def publish() -> None:
@@ -132,6 +146,15 @@ class _Run:
                 log.warning("%s", note)
 
         step("publish", publish)
+
+    def report(self, path: Path) -> None:
+        from fca.pictures.report import report_html
+
+        text = report_html(self.graph, self.lock.dataset, by=self.recipe.by)
+        with replacing(path) as file:
+            file.write(text.encode())
+        leave_link(self.lock.dataset, "report", path.as_uri())
+        log.info("The report is in %s.", path)
 
     def summarise(self, context: fca.Context, changed: bool) -> RunSummary:
         graph, name, recipe = self.graph, self.lock.dataset, self.recipe

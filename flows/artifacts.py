@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from prefect.artifacts import create_image_artifact, create_markdown_artifact
+from prefect.artifacts import create_image_artifact, create_link_artifact, create_markdown_artifact
 
 from fca.records import is_null
 
@@ -38,15 +38,19 @@ def leave_table(dataset: str, title: str, frame: pd.DataFrame) -> None:
     rows = [list(frame.columns), *frame.head(_MOST_ROWS).to_numpy(object).tolist()]
     header, *body = ("| " + " | ".join(map(_cell, row)) + " |" for row in rows)
     table = "\n".join([header, "|" + " --- |" * len(frame.columns), *body]) if body else "None."
-    create_markdown_artifact(table, key=key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
+    create_markdown_artifact(table, key=_key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
 
 
 def leave_picture(dataset: str, title: str, png: bytes) -> None:
     address = "data:image/png;base64," + base64.b64encode(png).decode()
-    create_image_artifact(address, key=key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
+    create_image_artifact(address, key=_key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
 
 
-def key_for(dataset: str, title: str) -> str:
+def leave_link(dataset: str, title: str, address: str) -> None:
+    create_link_artifact(address, key=_key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
+
+
+def _key_for(dataset: str, title: str) -> str:
     """Keys allow only lower case, digits and dashes, so a digest keeps other names apart."""
     slug = re.sub(r"[^a-z0-9]+", "-", dataset.lower()).strip("-")[:60]
     digest = "" if slug == dataset else hashlib.sha256(dataset.encode()).hexdigest()[:6]

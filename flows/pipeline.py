@@ -9,6 +9,7 @@ from typing import Any
 from .prefect_server import local_flow, prefect_server  # isort: split
 
 import prefect
+from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
 from prefect.schedules import Cron, Interval
 from prefect.types.entrypoint import EntrypointType
 
@@ -23,6 +24,8 @@ from .summary import RunSummary
 log = logging.getLogger("fca")
 
 _POLL_SECONDS = 3
+# One that works and one that waits. More would only pile up, and take the places of other datasets.
+_RUNS_OF_A_DATASET = 2
 # What `analyse` takes for itself.
 _PUBLISHING = ("keep", "allow_empty", "rescale", "report")
 
@@ -43,7 +46,7 @@ def run_pipeline(
     overrides: dict[str, Any] = {"force": force, "rescale": rescale, "allow_empty": allow_empty}
     summaries, failures = {}, {}
     for name in names:
-        options = plans[name].options | {option: True for option, is_set in overrides.items() if is_set}
+        options: dict[str, Any] = plans[name].options | {option: True for option, is_set in overrides.items() if is_set}
         try:
             summaries[name] = analyse(plans[name].source, name, **options)
         except Exception as error:
@@ -74,6 +77,9 @@ def serve(pipeline: str | PathLike[str]) -> None:
                 name=_deployment_name(plan.name),
                 parameters={"pipeline": str(path), "datasets": [plan.name]},
                 schedules=_schedules(plan),
+                concurrency_limit=ConcurrencyLimitConfig(
+                    limit=_RUNS_OF_A_DATASET, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW
+                ),
                 entrypoint_type=EntrypointType.MODULE_PATH,
             )
             for plan in plans

@@ -1,5 +1,6 @@
 """Which Prefect server a flow reports to. Import this before Prefect, which reports usage on import."""
 
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -13,6 +14,7 @@ from prefect import Flow
 from prefect.context import FlowRunContext, TaskRunContext
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
+import fca
 from fca.disk import require_room
 from fca.errors import ServerError
 from fca.graph.gateway import Neo4jSettings
@@ -59,12 +61,17 @@ def _translated() -> Iterator[None]:
         ) from None
 
 
+def _load_kernels() -> None:
+    """After an install this compiles them, which takes about as long as the servers do."""
+    fca.build_lattice(fca.Context.from_sets({1: ["a"], 2: ["a", "b"], 3: ["c"]})).to_frame()
+
+
 @contextmanager
 def _local_server() -> Iterator[None]:
     server = LocalPrefect()
     if server.folder.exists():
         require_room(server.folder)
-    start([server] if Neo4jSettings().uri else [server, LocalNeo4j(server.home)])
+    start([server] if Neo4jSettings().uri else [server, LocalNeo4j(server.home)], _load_kernels)
     # A proxy cannot reach this server, and must not see its password.
     bypassed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
     if bypassed != "*" and LOOPBACK not in bypassed.split(","):
@@ -82,9 +89,15 @@ class LocalFlow(Flow[P, R]):
 
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
         """What Prefect stores and shows: neither a password nor the data itself."""
-        source = parameters.get("source", "")
-        shown = without_secrets(str(source)) if isinstance(source, str | os.PathLike) else f"<{type(source).__name__}>"
-        return super().serialize_parameters(parameters | {"source": shown} if "source" in parameters else parameters)
+        if "source" in parameters:
+            source = parameters["source"]
+            is_named = isinstance(source, str | os.PathLike)
+            parameters = parameters | {"source": without_secrets(str(source)) if is_named else _described(source)}
+        return dict(json.loads(json.dumps(parameters, default=_described, skipkeys=True), parse_constant=str))
+
+
+def _described(value: Any) -> str:
+    return str(value) if isinstance(value, os.PathLike) else f"<{type(value).__name__}>"
 
 
 def local_flow(function: Callable[P, R]) -> Flow[P, R]:

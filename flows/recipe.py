@@ -11,7 +11,7 @@ from typing import Any
 import fca
 from fca.errors import require_known
 from fca.lattice import DEFAULT_MAX_CONCEPTS
-from fca.measures import DEFAULT_KEEP_PROBABILITY, DEFAULT_MIN_CONFIDENCE, RULE_KINDS
+from fca.measures import DEFAULT_KEEP_PROBABILITY, DEFAULT_MIN_CONFIDENCE, MEASURES, RULE_KINDS
 from fca.measures.further import BUILT_IN, Scoring
 from fca.measures.ranking import Ranking, require_share, support_count
 from fca.readers.options import Options
@@ -86,6 +86,9 @@ class Recipe:
             keep_probability=self.keep_probability,
         )
         return lattice if self.best is None else lattice.best(self.best, self.by, min_support=self.min_support)
+
+    def measure(self, lattice: "fca.Lattice") -> None:
+        lattice.compute([*MEASURES, *self.scoring.measures])
 
     def mine(self, lattice: "fca.Lattice") -> "fca.Rules":
         kinds = [kind for kind in RULE_KINDS if kind != "basis" or lattice.kind in ("full", "iceberg")]

@@ -1,6 +1,7 @@
 """The stages of a flow as Prefect tasks, each with its own timing, log and retries."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +10,6 @@ from typing import Any, TypeVar
 from prefect import get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 from prefect.context import FlowRunContext
-from prefect.runtime import deployment
 
 from fca.errors import TransientError
 
@@ -20,6 +20,8 @@ T = TypeVar("T")
 # Seconds before each retry. Someone is waiting for a run that was not scheduled.
 _WATCHED_DELAYS = [1.0, 3.0]
 _SCHEDULED_DELAYS = [5.0, 30.0, 120.0]
+# Prefect sets this for the process of a deployment's run.
+_IS_DEPLOYED = "PREFECT__FLOW_RUN_ID"
 
 
 class Steps:
@@ -30,7 +32,7 @@ class Steps:
 
     def __call__(self, name: str, work: Callable[[], T], transient: type[Exception] = TransientError) -> T:
         results: list[T] = []
-        started, delays = time.perf_counter(), _SCHEDULED_DELAYS if deployment.id else _WATCHED_DELAYS
+        started, delays = time.perf_counter(), _SCHEDULED_DELAYS if _IS_DEPLOYED in os.environ else _WATCHED_DELAYS
 
         def step() -> None:
             with _logged_to_run():

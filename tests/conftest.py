@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, settings
 
 import fca
 from fca.local import Home, LocalNeo4j, LocalPrefect, start, stop
-from fca.local.software import NEO4J_VERSION
+from fca.local.neo4j import NEO4J_VERSION
 
 # A background job inherits an ignored SIGINT, so the handler is put back.
 COMMAND = "import signal as s; s.signal(s.SIGINT, s.default_int_handler); from fca.flows.cli import main; main()"
@@ -49,6 +49,18 @@ def home(tmp_path_factory):
         stop([LocalPrefect(home), LocalNeo4j(home)])
 
 
+class NewestNeo4j(LocalNeo4j):
+    version, java_versions, main_class = "2026.08.1", ("21",), "org.neo4j.server.Neo4jCommunity"
+
+    def settings(self):
+        """Without these it would announce itself on the local network."""
+        return super().settings() | {"server.fleet_discovery.enabled": "false", "dbms.fleet_manager.enabled": "false"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--newest-neo4j", action="store_true", help=f"test on Neo4j {NewestNeo4j.version}")
+
+
 def docker_runs():
     import docker
 
@@ -59,7 +71,13 @@ def docker_runs():
 
 
 @pytest.fixture(scope="session")
-def neo4j(home):
+def neo4j(home, request):
+    if request.config.getoption("--newest-neo4j"):
+        start([NewestNeo4j(home)])
+        with fca.connect() as graph:
+            assert NewestNeo4j.version in graph.gateway._driver.get_server_info().agent
+        yield
+        return
     if not docker_runs():
         start([LocalNeo4j(home)])
         yield
@@ -144,3 +162,11 @@ def analyse(graph):
 
     assert configured_api_url() is None
     return analyse
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process takes the tests that share servers, and the other takes the rest."""
+    for item in items:
+        if "neo4j" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("servers"))

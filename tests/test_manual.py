@@ -41,4 +41,6 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.MULTILINE)
-            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
+            assert not anchor or anchor in [
+                heading.lower().replace(",", "").replace(" ", "-") for heading in headings
+            ], (page, anchor)

@@ -1,11 +1,13 @@
 """Settles lattices that were replaced, and removes those that were retired or never finished."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ..pool import run_all
 from ..progress import Progress
 from .annotations import KINDS, RETIRED, Donors
 from .gateway import Gateway, Row, Transaction
@@ -16,7 +18,7 @@ log = logging.getLogger("fca")
 READER_WAIT_SECONDS = 30.0
 # A lattice's retirement is stamped shortly before it commits.
 _COMMIT_MARGIN_MS = 2000
-_NODES_AT_ONCE = 3000
+_NODES_AT_ONCE = 2000
 # Deleting a cross locks its attribute, and an object may have hundreds.
 _LINKS_AT_ONCE = 50_000
 
@@ -76,14 +78,9 @@ def _outlast(gateway: Gateway, transactions: set[str], deadline: float) -> bool:
     return True
 
 
-def _in_batches(gateway: Gateway, label: str, ids: list[str], size: int, work: Callable[..., int]) -> int:
-    """Calls work(ids, transaction) in a transaction for each batch, and sums the results."""
-    total = 0
-    with Progress(label) as progress:
-        for start in range(0, len(ids), size):
-            progress.show(f"{start / len(ids):.0%}")
-            total += gateway.transact(partial(work, ids[start : start + size]))
-    return total
+def _in_batches(label: str, ids: list[str], size: int, work: Callable[[list[str]], int], workers: int = 1) -> int:
+    pieces = [partial(work, ids[start : start + size]) for start in range(0, len(ids), size)]
+    return sum(run_all(label, pieces, workers=workers))
 
 
 def _batch_size(lattice: Row, kind: str) -> int:
@@ -94,18 +91,26 @@ def _batch_size(lattice: Row, kind: str) -> int:
 def _remove(gateway: Gateway, lattice: Row, current: Row | None) -> int:
     """Nodes with many relationships go last, when few are left. Returns how many were retired instead."""
 
-    def remove(donors: Donors, ids: list[str], transaction: Transaction) -> int:
-        transaction.run("remove/links", ids=ids, **donors.selector)
-        stranded = donors.hand_over(transaction, ids).stranded if donors.kind in KINDS else []
-        if stranded:
-            donors.retire(transaction, stranded)
-        transaction.run("remove/nodes", ids=ids, detach=donors.kind not in KINDS, **donors.selector)
-        return len(stranded)
+    unlinking, deleting = threading.Lock(), threading.Lock()
+
+    def remove(donors: Donors, ids: list[str]) -> int:
+        def delete(transaction: Transaction) -> int:
+            stranded = donors.hand_over(transaction, ids).stranded if donors.kind in KINDS else []
+            if stranded:
+                donors.retire(transaction, stranded)
+            transaction.run("remove/nodes", ids=ids, detach=donors.kind not in KINDS, **donors.selector)
+            return len(stranded)
+
+        # Two writers of relationships would deadlock, but one can delete bare nodes while the other unlinks.
+        with unlinking:
+            gateway.write("remove/links", ids=ids, **donors.selector)
+        with deleting:
+            return gateway.transact(delete)
 
     retired = 0
     for kind, ids in gateway.read("lookup/members", lattice=lattice["id"])[0].items():
         work = partial(remove, Donors(lattice["dataset"], kind, lattice, current))
-        retired += _in_batches(gateway, "Removing an old lattice", ids, _batch_size(lattice, kind), work)
+        retired += _in_batches("Removing an old lattice", ids, _batch_size(lattice, kind), work, workers=3)
     gateway.write("remove/batches", lattice=lattice["id"])
     gateway.write("remove/lattice", lattice=lattice["id"])
     return retired
@@ -114,25 +119,28 @@ def _remove(gateway: Gateway, lattice: Row, current: Row | None) -> int:
 def _settle_kept(gateway: Gateway, lattice: Row, current: Row | None) -> None:
     """Annotations without a successor stay where they are, for as long as the lattice does."""
 
-    def settle(donors: Donors, ids: list[str], transaction: Transaction) -> int:
-        return len(donors.hand_over(transaction, ids).moved)
+    def settle(donors: Donors, ids: list[str]) -> int:
+        return len(gateway.transact(lambda transaction: donors.hand_over(transaction, ids)).moved)
 
     members = gateway.read("lookup/members", lattice=lattice["id"])[0]
     for kind in KINDS:
         work = partial(settle, Donors(lattice["dataset"], kind, lattice, current))
-        _in_batches(gateway, "Moving annotations", members[kind], _NODES_AT_ONCE, work)
+        _in_batches("Moving annotations", members[kind], _NODES_AT_ONCE, work)
     gateway.write("annotations/settled", lattice=lattice["id"])
 
 
 def _revive(gateway: Gateway, current: Row) -> None:
     """A retired node whose concept, object or attribute is back gives it its annotations, and goes."""
 
-    def revive(donors: Donors, ids: list[str], transaction: Transaction) -> int:
-        moved = donors.hand_over(transaction, ids).moved
-        transaction.run("remove/nodes", ids=moved, detach=False, **donors.selector)
-        return len(moved)
+    def revive(donors: Donors, ids: list[str]) -> int:
+        def work(transaction: Transaction) -> int:
+            moved = donors.hand_over(transaction, ids).moved
+            transaction.run("remove/nodes", ids=moved, detach=False, **donors.selector)
+            return len(moved)
+
+        return gateway.transact(work)
 
     for row in gateway.read("annotations/retired", dataset=current["dataset"]):
         work = partial(revive, Donors(current["dataset"], row["kind"], None, current))
-        _in_batches(gateway, "Moving annotations", row["ids"], _NODES_AT_ONCE, work)
+        _in_batches("Moving annotations", row["ids"], _NODES_AT_ONCE, work)
     gateway.write("annotations/settled", lattice=current["id"])

@@ -75,17 +75,17 @@ class Graph:
         lattice stays until `clean_up` is called. Returns the new lattice's id.
         """
         from ..constraints.language import as_sets
-        from . import publish
+        from . import admission, publish
 
         sets = as_sets(constraints)
-        publish.require_publishable(dataset, sets, keep)
+        admission.require_publishable(dataset, sets, keep)
         contents = publish.Contents(lattice, sets, rules, signature)
         with self.locks.hold(dataset) as lock:
             old = current_lattice(self.gateway, dataset)
             if not any_source:
-                publish.require_free_name(dataset, old, lattice.context.source)
+                admission.require_free_name(dataset, old, lattice.context.source)
             if not allow_empty:
-                publish.require_contents(dataset, old, lattice.context)
+                admission.require_contents(dataset, old, lattice.context)
             new = publish.publish(lock, contents, keep, score)
             for lost in {each["name"] for each in (old["sets"] if old else [])} - {each.name for each in sets}:
                 log.warning(

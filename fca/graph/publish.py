@@ -8,14 +8,14 @@ from functools import partial
 import numpy as np
 
 from ..constraints import Constraints
-from ..context import Context
 from ..disk import require_room
-from ..errors import InputError, LimitError, ServerError
+from ..errors import InputError, ServerError
 from ..lattice.lattice import Lattice
 from ..measures import MEASURES
 from ..pool import core_count, run_all
 from ..rules import Rules
 from . import batches
+from .admission import require_storable
 from .batches import Batch
 from .dataset import current_lattice
 from .gateway import Gateway, Row, Transaction
@@ -24,45 +24,7 @@ from .lock import Lock
 from .schema import FORMAT
 from .versions import GIVEN_UP, miscounts, provenance, switch
 
-# An index key holds about 8 kB.
-_LONGEST_NAME = 4000
 _MOST_WRITERS = 6
-
-
-def require_storable(kind: str, names: Sequence[str]) -> None:
-    longest = max(names, key=lambda name: len(name.encode()), default="")
-    if len(longest.encode()) > _LONGEST_NAME:
-        raise LimitError(
-            f"the {kind} name {longest[:40]!r}... is over {_LONGEST_NAME:,} bytes, which Neo4j cannot index"
-        )
-
-
-def require_free_name(dataset: str, holder: Row | None, source: str | None) -> None:
-    if holder is not None and holder.get("source") != source:
-        raise InputError(
-            f"the dataset {dataset!r} holds another source, {holder.get('source') or 'a table from Python'}. "
-            f"Choose another name with --dataset, or replace it with --dataset {dataset!r}"
-        )
-
-
-def require_contents(dataset: str, holder: Row | None, context: Context) -> None:
-    """An export that failed often leaves a header and no rows."""
-    if holder and holder["cross_count"] and not len(context.rows.values):
-        raise InputError(
-            f"{context.source or 'the context'} is empty, so {dataset!r} keeps its {holder['concept_count']:,} "
-            "concepts. To replace them all the same, give --allow-empty"
-        )
-
-
-def require_publishable(dataset: str, sets: Sequence[Constraints], keep: int) -> None:
-    if not 0 <= keep < 1 << 31:
-        raise InputError(f"the number of lattices to keep must be 0 or more; got {keep}")
-    names = [each.name for each in sets]
-    if not dataset.strip():
-        raise InputError("a dataset needs a name")
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise InputError(f"two constraint sets are named {repeated[0]!r}; rename one of the files")
-    require_storable("dataset", [dataset])
 
 
 @dataclass(frozen=True)
@@ -153,6 +115,7 @@ def _stages(contents: Contents) -> dict[str, list[Batch]]:
 def _load(gateway: Gateway, lattice: int, stages: dict[str, list[Batch]]) -> None:
     # One more than the cores, since a writer mostly waits for the server.
     writers, done = min(core_count() + 1, _MOST_WRITERS), 0
+    gateway.write("load/batches", lattice=lattice, count=sum(map(len, stages.values())))
     for label, stage in stages.items():
         pieces = [partial(write_once, gateway, lattice, number, batch) for number, batch in enumerate(stage, done)]
         run_all(label, pieces, workers=writers)
@@ -163,7 +126,7 @@ def write_once(gateway: Gateway, lattice: int, number: int, batch: Batch) -> Non
     parameters = batch.parameters()
 
     def work(transaction: Transaction) -> None:
-        claim = transaction.run("load/claim_batch", lattice=lattice, number=number, attempt=secrets.token_hex(8))
+        claim = transaction.run("load/claim_batch", lattice=lattice, number=number)
         if not claim:
             raise ServerError(GIVEN_UP)
         if claim[0]["fresh"]:

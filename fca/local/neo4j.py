@@ -12,8 +12,9 @@ from ..errors import ServerError
 from .browser_site import unpack
 from .home import write_private
 from .server import LOOPBACK, Server
-from .software import NEO4J_VERSION, java_and_jars
+from .software import java_and_jars
 
+NEO4J_VERSION = "5.26.30"
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
 
 
@@ -42,6 +43,9 @@ def shared_settings(bolt_port: int) -> dict[str, str]:
 class LocalNeo4j(Server):
     name = "Neo4j"
     usual_ports = (7687, 7474)
+    version = NEO4J_VERSION
+    java_versions: tuple[str, ...] = ("17", "21")
+    main_class = "org.neo4j.server.CommunityEntryPoint"
     _java: list[str]
 
     @property
@@ -55,10 +59,10 @@ class LocalNeo4j(Server):
     @property
     def site(self) -> Path:
         """What the server's web pages are read from."""
-        return self.folder / f"site-{NEO4J_VERSION}"
+        return self.folder / f"site-{self.version}"
 
     def prepare(self) -> None:
-        java, jars = java_and_jars(self.home)
+        java, jars = java_and_jars(self.home, self.version, self.java_versions)
         unpack(jars, self.site)
         opens = (f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES)
         self._java = [java, "-cp", f"{self.site}{os.pathsep}{jars / '*'}", *opens]
@@ -71,15 +75,14 @@ class LocalNeo4j(Server):
         heap = _share_of_memory(1 / 6, 512, 8192)
         options = [f"-Xms{min(heap, 1024)}m", f"-Xmx{heap}m", "-XX:+UseParallelGC", "-Dfile.encoding=UTF-8"]
         folders = [f"--home-dir={self.folder}", f"--config-dir={self.folder / 'conf'}"]
-        main = "org.neo4j.server.CommunityEntryPoint"
-        return [*self._java, *options, main, *folders, "--console-mode"], self._environment()
+        return [*self._java, *options, self.main_class, *folders, "--console-mode"], self._environment()
 
     def _environment(self) -> dict[str, str]:
         return {**os.environ, "NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")}
 
-    def _configure(self) -> None:
+    def settings(self) -> dict[str, str]:
         bolt, http = self.ports
-        settings = {
+        return {
             **shared_settings(bolt),
             "server.default_listen_address": LOOPBACK,
             "server.bolt.enabled": "true",
@@ -93,7 +96,9 @@ class LocalNeo4j(Server):
             "server.directories.import": "import",
             "server.memory.pagecache.size": f"{_share_of_memory(1 / 12, 128, 4096)}m",
         }
-        lines = ["# Written anew at every start.", *(f"{name}={value}" for name, value in settings.items())]
+
+    def _configure(self) -> None:
+        lines = ["# Written anew at every start.", *(f"{name}={value}" for name, value in self.settings().items())]
         write_private(self.folder / "conf" / "neo4j.conf", "\n".join(lines) + "\n")
 
     def _set_password(self) -> None:

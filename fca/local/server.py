@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -130,8 +130,11 @@ class Server(ABC):
         return bool(processes)
 
 
-def start(servers: Sequence[Server]) -> None:
-    """Returns once the servers, which share a home, are ready. Those that already are cost no lock."""
+def start(servers: Sequence[Server], meanwhile: Callable[[], None] = lambda: None) -> None:
+    """Returns once the servers, which share a home, are ready. Those that already are cost no lock.
+
+    `meanwhile` is called while they start, if any has to.
+    """
     if all(server.is_ready() for server in servers):
         return
     home = servers[0].home
@@ -143,6 +146,7 @@ def start(servers: Sequence[Server]) -> None:
                 server.folder.mkdir(mode=0o700, exist_ok=True)
                 server.prepare()
                 server.launch()
+        meanwhile()
         for server in waiting:
             server.await_ready()
             log.warning("Started %s at %s", server.name, server.page)

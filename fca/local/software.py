@@ -8,6 +8,7 @@ import ssl
 import subprocess
 import tempfile
 import warnings
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import Path
@@ -16,45 +17,43 @@ from ..errors import ServerError
 from .home import Home, log
 from .server import log_tail
 
-NEO4J_VERSION = "5.26.30"
-_JAVA_VERSIONS = ("17", "21")
 _COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 
 
-def java_and_jars(home: Home) -> tuple[str, Path]:
+def java_and_jars(home: Home, version: str, javas: Sequence[str]) -> tuple[str, Path]:
     software = home.path / "software"
     software.mkdir(mode=0o700, exist_ok=True)
-    jars, toolkit = software / f"neo4j-{NEO4J_VERSION}", software / "java"
+    jars, toolkit = software / f"neo4j-{version}", software / "java"
     java, maven = shutil.which("java"), shutil.which("mvn")
-    own = (toolkit / "installed").exists() or not _is_supported(java) or not (maven or jars.exists())
+    own = (toolkit / "installed").exists() or _version_of(java) not in javas or not (maven or jars.exists())
     if own:
-        _install_toolkit(toolkit)
+        _install_toolkit(toolkit, javas[-1])
         folders = ("lib/jvm/bin", "bin", "Library/lib/jvm/bin", "Library/bin")
         path = os.pathsep.join(str(toolkit / folder) for folder in folders)
         java, maven = shutil.which("java", path=path), shutil.which("mvn", path=path)
     if java is None or (maven is None and not jars.exists()):
         raise ServerError(f"Java or Maven is missing from {toolkit}; delete that folder and try again")
     if not jars.exists():
-        _download_jars(jars, str(maven), Path(java) if own else None)
+        _download_jars(jars, version, str(maven), Path(java) if own else None)
     return java, jars
 
 
-def _is_supported(java: str | None) -> bool:
+def _version_of(java: str | None) -> str | None:
     if java is None:
-        return False
+        return None
     answer = subprocess.run([java, "-version"], capture_output=True, text=True, errors="replace", check=False)
     version = re.search(r'version "(\d+)', answer.stderr)
-    return version is not None and version[1] in _JAVA_VERSIONS
+    return version[1] if version else None
 
 
-def _install_toolkit(toolkit: Path) -> None:
+def _install_toolkit(toolkit: Path, java_version: str) -> None:
     """A conda environment cannot be moved into place, so a last file marks it as whole."""
     if (toolkit / "installed").exists():
         return
     import rattler
 
     async def install() -> None:
-        specs = [f"openjdk {_JAVA_VERSIONS[-1]}.*", "maven"]
+        specs = [f"openjdk {java_version}.*", "maven"]
         records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
         await rattler.install(records, toolkit, show_progress=False)
 
@@ -71,8 +70,8 @@ def _install_toolkit(toolkit: Path) -> None:
     (toolkit / "installed").touch()
 
 
-def _download_jars(jars: Path, maven: str, own_java: Path | None) -> None:
-    log.warning("Downloading Neo4j %s Community (140 MB) into %s", NEO4J_VERSION, jars)
+def _download_jars(jars: Path, version: str, maven: str, own_java: Path | None) -> None:
+    log.warning("Downloading Neo4j %s Community (140 MB) into %s", version, jars)
     for abandoned in jars.parent.glob("download-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     work = Path(tempfile.mkdtemp(prefix="download-", dir=jars.parent))
@@ -84,7 +83,7 @@ def _download_jars(jars: Path, maven: str, own_java: Path | None) -> None:
             (work / "trusted.p12").write_bytes(trusted)
             options = " -Djavax.net.ssl.trustStore=trusted.p12 -Djavax.net.ssl.trustStorePassword="
             environment["MAVEN_OPTS"] = environment.get("MAVEN_OPTS", "") + options
-    arguments = [maven, "-B", "-C", _COPY_JARS, "-DoutputDirectory=lib", f"-Dneo4j.version={NEO4J_VERSION}"]
+    arguments = [maven, "-B", "-C", _COPY_JARS, "-DoutputDirectory=lib", f"-Dneo4j.version={version}"]
     with (work / "maven.log").open("wb") as output:
         run = subprocess.run(
             arguments, cwd=work, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output, check=False

@@ -1,5 +1,6 @@
 """The `fca` command."""
 
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,7 @@ from . import analysis, constraints, pictures, queries, rules, runs, servers, so
 from .output import tell
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def _app() -> App:
@@ -59,6 +61,8 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Imports make many lasting objects, which the collector would walk again and again, and once more at the end.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
@@ -70,4 +74,5 @@ def main() -> None:
         print("Interrupted.", file=sys.stderr, flush=True)
         # A normal exit would wait for threads that are compiling or committing.
         os._exit(_INTERRUPTED)
+    gc.freeze()
     sys.exit(code)

@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import fca
-from fca.errors import require_known
+from fca.files import format_of, replacing
+from fca.pictures import PICTURE_FORMATS
 
+from .destinations import destination, stem_of
 from .options import BEST, PRINTED, UNFILTERED, WHOLE, Building, Choice, Filters, Output
-from .output import show, table, tell, write
+from .output import show, table, tell
 from .reading import AS_SAVED, Reading
 
 if TYPE_CHECKING:
@@ -64,7 +66,7 @@ def compare(
     top
         How many of each measure's best concepts to compare.
     plot
-        The scatter plot's file: .png, .svg or .pdf. By default SOURCE-FIRST-vs-SECOND.png, here.
+        The scatter plot's file: .svg, .png or .pdf. By default a new one, named after the source.
     min_support
         Only concepts with this many objects, as a count or a percentage such as 5%.
     constraints
@@ -72,20 +74,16 @@ def compare(
     """
     from fca.measures.further import Scoring
     from fca.pictures.plots import picture_bytes
-    from fca.readers import default_name, is_file
 
     Scoring([first, second], building.target)
     recipe = checked_recipe(source, Choice(first, top, False, min_support, list(constraints)), building, output)
-    stem = default_name(source) if is_file(source) or source.startswith("example:") else "table"
-    picture = Output(output=plot or Path(f"{stem}-{first}-vs-{second}.png"))
-    picture.check(source, *constraints)
-    assert picture.output is not None
-    ending = picture.output.suffix.lower()[1:]
-    require_known("picture format", [ending], ("png", "svg", "pdf"), str(picture.output))
+    path = destination(plot, f"{stem_of(source, is_file=True)}-{first}-vs-{second}", None, PICTURE_FORMATS)
+    Output(output=path).check(source, *constraints)
     comparison = fca.compare(_built(recipe, source, reading), first, second, top)
     show(comparison.to_frame(), output, as_record=True)
-    write(picture_bytes(comparison.plot(), ending), picture)
-    tell(f"The scatter plot is in {picture.output}.")
+    with replacing(path) as file:
+        file.write(picture_bytes(comparison.plot(), format_of(path, PICTURE_FORMATS)))
+    tell(f"The scatter plot is in {path}.")
 
 
 def recipe_options(choice: Choice, building: Building) -> dict[str, Any]:

@@ -1,28 +1,22 @@
 """Results as a table, CSV or JSON. Names stay text in a terminal."""
 
-import re
 import sys
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
 from fca.errors import InputError
-from fca.records import as_csv, as_json, is_null
+from fca.records import as_csv, as_json, is_null, printable
 
 from .options import Output
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ALWAYS_SHOWN = ("becr", "extensional_stability", "log_stability")
 _NOT_SCORES = ("upper_covers", "pruned")
 _RULE_COLUMNS = ("kind", "support", "confidence", "lift", "conclusion")
 _WIDEST_PADDING = 40
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def tell(message: str) -> None:
@@ -38,12 +32,12 @@ def show(frame: "pd.DataFrame", output: Output, by: str = "becr", as_record: boo
         tell(note)
 
 
-def write(text: str | bytes, output: Output) -> None:
+def write(text: str, output: Output) -> None:
     if output.output is None:
         print(text, end="", flush=True)
         return
     try:
-        output.output.write_bytes(text.encode() if isinstance(text, str) else text)
+        output.output.write_text(text, "utf-8", newline="")
     except OSError as error:
         raise InputError(f"{output.output}: cannot be written: {error.strerror}") from None
 

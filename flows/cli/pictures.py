@@ -2,21 +2,20 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 import fca
-from fca.files import format_of, replacing
+from fca.files import replacing
 from fca.pictures import MOST_DRAWN, PICTURE_FORMATS
 from fca.records import printable
 
 from .analysis import checked_recipe
 from .browser import browse
+from .destinations import destination, stem_of
 from .options import PRINTED, UNFILTERED, WHOLE, Building, Choice, Filters, Output
 from .reading import AS_SAVED, Reading
 
@@ -78,7 +77,7 @@ def draw(
         In place of the source's name.
     """
     name, is_file = _resolved(source, subject, building, reading)
-    path = _destination(output, _stem(name, is_file), format, PICTURE_FORMATS)
+    path = destination(output, stem_of(name, is_file), format, PICTURE_FORMATS)
     Output(output=path).check(name, highlight or "", *subject.constraints)
     options = {"by": by, "top": MOST_DRAWN + 1 if all else top, "colour": colour, "title": title, **asdict(filters)}
     if is_file:
@@ -113,7 +112,7 @@ def report(dataset: str, /, *, output: Path | None = None, by: str = "becr", top
     top
         How many concepts the diagram shows.
     """
-    path = _destination(output, _stem(dataset, is_file=False), None, ("html", "htm"))
+    path = destination(output, stem_of(dataset, is_file=False), None, ("html", "htm"))
     Output(output=path).check()
     from fca.pictures.report import report_html
 
@@ -151,7 +150,7 @@ def export(
     from fca.export import EXPORT_FORMATS, export_dataset, export_lattice, export_paths
 
     name, is_file = _resolved(source, subject, building, reading)
-    path = _destination(output, _stem(name, is_file), format, EXPORT_FORMATS, export_paths)
+    path = destination(output, stem_of(name, is_file), format, EXPORT_FORMATS, export_paths)
     for each in export_paths(path):
         Output(output=each).check(name, *subject.constraints)
     if is_file:
@@ -188,29 +187,6 @@ def _resolved(source: str | None, subject: Subject, building: Building, reading:
 def _built(source: str, by: str, subject: Subject, building: Building, reading: Reading) -> "fca.Lattice":
     choice = Choice(by, min_support=subject.min_support, constraints=subject.constraints)
     return checked_recipe(source, choice, building, PRINTED).build(fca.read_context(source, **asdict(reading)))
-
-
-def _stem(name: str, is_file: bool) -> str:
-    if is_file:
-        from fca import readers
-
-        name = readers.default_name(name) if readers.is_file(name) or name.startswith("example:") else ""
-    return re.sub(r"[^\w-]+", "_", name)[:50].strip("_-") or "lattice"
-
-
-def _destination(
-    output: Path | None,
-    stem: str,
-    format: str | None,
-    formats: Sequence[str],
-    files_of: Callable[[Path], list[Path]] = lambda path: [path],
-) -> Path:
-    """A file is replaced only if the user named it. Otherwise the name is numbered until it is free."""
-    if output is not None:
-        format_of(output, [format] if format else formats)
-        return output
-    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.{format or formats[0]}") for number in count(1))
-    return next(path for path in paths if not any(map(os.path.lexists, files_of(path))))
 
 
 COMMANDS = (browse, draw, report, export)

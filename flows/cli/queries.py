@@ -10,9 +10,10 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import fca
+from fca.records import printable
 
 from .options import BEST, PRINTED, UNFILTERED, Choice, Filters, Output
-from .output import printable, show, tell, write
+from .output import show, tell, write
 
 Parameters = Annotated[Sequence[str], Parameter(name=["--parameter", "-p"])]
 

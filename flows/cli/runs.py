@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from cyclopts import Parameter
@@ -29,6 +29,8 @@ class Publishing:
     """Of the association rules."""
     keep: int = 0
     """How many earlier lattices to retain, for fca rollback."""
+    report: str | None = None
+    """Write the report to this .html file, and link it from the run."""
 
 
 @Parameter(name="*", group="Publishing")
@@ -42,7 +44,16 @@ class Overrides:
     """Let an empty source replace a populated dataset."""
 
 
-_PLAINLY, _NO_OVERRIDES = Publishing(), Overrides()
+@Parameter(name="*", group="On a Dask cluster")
+@dataclass(frozen=True)
+class Spreading:
+    dask: str | None = None
+    """The scheduler's address. The lattice is then written as Parquet, and not published."""
+    parquet: Path | None = None
+    """NAME.parquet, for NAME.concepts.parquet and NAME.covers.parquet. By default named after the dataset."""
+
+
+_PLAINLY, _NO_OVERRIDES, _HERE = Publishing(), Overrides(), Spreading()
 
 
 def run(
@@ -54,6 +65,7 @@ def run(
     building: Building = WHOLE,
     publishing: Publishing = _PLAINLY,
     overrides: Overrides = _NO_OVERRIDES,
+    spreading: Spreading = _HERE,
     reading: Reading = AS_SAVED,
     output: Output = PRINTED,
 ) -> None:
@@ -68,7 +80,7 @@ def run(
         one dataset to run.
     """
     if source.lower().endswith(".toml"):
-        if (choice, building, publishing, reading) != (BEST, WHOLE, _PLAINLY, AS_SAVED):
+        if (choice, building, publishing, spreading, reading) != (BEST, WHOLE, _PLAINLY, _HERE, AS_SAVED):
             raise fca.InputError(
                 f"{source}: a pipeline's options go in its file. Beside it, only --dataset, --force, --rescale, "
                 "--allow-empty, --format and --output apply"
@@ -76,11 +88,21 @@ def run(
         _run_pipeline(Path(source), dataset, overrides, output)
         return
     checked_recipe(source, choice, building, output)
+    options = recipe_options(choice, building) | asdict(reading)
     with _announcing(lambda summary: _show_run(summary, output)):
-        from ..analysis import analyse
+        if spreading == _HERE:
+            from ..analysis import analyse
 
-        options = recipe_options(choice, building) | asdict(publishing) | asdict(overrides) | asdict(reading)
-        analyse(source, dataset, **options)
+            analyse(source, dataset, **options, **asdict(publishing), **asdict(overrides))
+        elif spreading.dask is None or replace(publishing, only_compatible=False) != _PLAINLY:
+            raise fca.InputError("--parquet needs --dask, which publishes nothing and so takes no options for that")
+        else:
+            from fca.readers import default_name
+
+            from ..distribution import distribute
+
+            path = spreading.parquet or f"{dataset or default_name(source)}.parquet"
+            show(distribute(source, spreading.dask, str(path), **options), output, choice.by)
 
 
 def _run_pipeline(path: Path, dataset: str | None, overrides: Overrides, output: Output) -> None:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import fca
 from fca.errors import InputError
+from fca.records import printable
 
 from .analysis import read_telling
 from .options import Output
-from .output import printable, tell, write
+from .output import tell, write
 from .reading import AS_SAVED, Reading
 
 

@@ -125,17 +125,18 @@ def test_a_run_leaves_tasks_logs_and_artifacts_and_no_secret(analyse, graph, tmp
         connection.execute("CREATE TABLE sales (basket, item)")
         connection.executemany("INSERT INTO sales VALUES (?, ?)", [(1, "![x](y)"), (1, "a|b"), (2, "a|b"), (3, "c")])
     options = {"query": "SELECT * FROM sales", "shape": "pairs"}
-    analyse(f"sqlite:///{database}?password={secret}", "My shop", **options)
+    analyse(f"sqlite:///{database}?password={secret}", "My shop", report=tmp_path / "shop.html", **options)
     runs = [latest_run()]
     artifacts = {key.split("-", 4)[-1]: text for key, text in artifacts_of(runs[0]).items()}
-    assert artifacts.keys() == {"counts", "stage-times", "top-concepts", "changes"}
+    assert artifacts.keys() == {"counts", "stage-times", "top-concepts", "changes", "report"}
+    assert (tmp_path / "shop.html").as_uri() in artifacts["report"]
     assert r"\!\[x\]\(y\), a\|b" in artifacts["top-concepts"] and "| publish |" in artifacts["stage-times"]
-    assert len({entry["task_run_id"] for entry in logs_of(runs[0]) if "The stage" in entry["message"]}) == 8
+    assert len({entry["task_run_id"] for entry in logs_of(runs[0]) if "The stage" in entry["message"]}) == 9
     with pytest.raises(fca.InputError):
         analyse(f"nosuch://me:{secret}@127.0.0.1/shop", "My shop", **options)
     runs.append(latest_run())
     stored = graph.cypher("MATCH (n {dataset: 'My shop'}) RETURN n")["n"].tolist()
-    told = str([runs, artifacts, stored, *map(logs_of, runs)])
+    told = str([(tmp_path / "shop.html").read_text(), runs, artifacts, stored, *map(logs_of, runs)])
     assert "nosuch://me:***@" in told
     for each in (
         secret,

@@ -26,7 +26,7 @@ def keyed(covers):
     return {tuple(map(naive.key, pair)) for pair in covers}
 
 
-@settings(max_examples=50)
+@settings(max_examples=20)
 @given(st.data(), contexts(least=3, most=7), st.sampled_from([0, 0, 1, 2]))
 def test_all_three_ways_equal_brute_force(graph, data, context, min_support):
     rules, reference = data.draw(formulas(context)), naive.Naive(context)

@@ -167,6 +167,7 @@ def test_a_repeated_batch_is_written_once_and_only_a_dead_load_is_removed(graph)
     with graph.locks.hold("halted"), fca.connect() as other:
         begun = graph.gateway.write("load/begin", format=FORMAT, token="halted", properties={"dataset": "halted"})
         new = begun[0]["id"]
+        graph.gateway.write("load/batches", lattice=new, count=2)
         for _ in range(2):
             publish.write_once(graph.gateway, new, 0, batch)
         other.clean_up()

@@ -19,11 +19,11 @@ def test_changes_equal_a_comparison_of_the_two_tables(graph):
     crosses = first.context.to_frame().iloc[2:].copy()
     crosses.iloc[0] = ~crosses.iloc[0]
     second = fca.build_lattice(fca.Context.from_frame(crosses))
-    graph.publish("changing", first)
-    assert graph.query("changes", "changing").empty
-    graph.publish("changing", second, score="leverage")
+    graph.publish("drifting", first)
+    assert graph.query("changes", "drifting").empty
+    graph.publish("drifting", second, score="leverage")
     old, new = (lattice.to_frame().set_index("key") for lattice in (first, second))
-    changes = dict(iter(graph.query("changes", "changing", limit=1000).groupby("change")))
+    changes = dict(iter(graph.query("changes", "drifting", limit=1000).groupby("change")))
     for change, side, other, moment in (("appeared", new, old, "after"), ("vanished", old, new, "before")):
         expected = side.drop(other.index, errors="ignore").sort_values(["support", "key"], ascending=[False, True])
         assert changes[change][["key", "intent", moment]].to_numpy().tolist() == (
@@ -34,9 +34,9 @@ def test_changes_equal_a_comparison_of_the_two_tables(graph):
         distance = distance[distance > 1e-12]
         assert list(distance[changes[change]["key"]]) == sorted(distance, reverse=True)
         assert set(changes[change]["total"]) == {len(distance)}
-    latest = graph.query("history", "changing").iloc[0]
+    latest = graph.query("history", "drifting").iloc[0]
     assert (latest["appeared"], latest["vanished"]) == (len(changes["appeared"]), len(changes["vanished"]))
-    assert len(graph.query("changes", "changing", limit=1)) == 4
+    assert len(graph.query("changes", "drifting", limit=1)) == 4
 
 
 def test_the_history_is_bounded(graph, monkeypatch):

@@ -14,8 +14,7 @@ from support import ROOT
 
 import fca
 from fca.local import Home, LocalNeo4j, LocalPrefect, stop
-from fca.local.neo4j import shared_settings
-from fca.local.software import NEO4J_VERSION
+from fca.local.neo4j import NEO4J_VERSION, shared_settings
 
 
 def test_from_first_use_to_down_and_up_again(spawn, shell, tmp_path):
@@ -85,7 +84,7 @@ def test_docker_compose_describes_the_same_stack():
     assert services["neo4j"]["image"] == f"neo4j:{NEO4J_VERSION}-community"
     assert re.search(r":\d+\.\d+\.\d+-", services["prefect"]["image"])
     for service in services.values():
-        assert all(port.startswith("127.0.0.1:") for port in service["ports"])
+        assert all(port.startswith("127.0.0.1:") for port in service.get("ports", ()))
         assert service["healthcheck"]["test"]
         assert service["volumes"]
         assert all(":?" in value for name, value in service["environment"].items() if "AUTH" in name)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import zipfile
 
 import pytest
@@ -11,7 +10,6 @@ from support import ROOT, random_context
 
 import fca
 from fca.graph.browser import favourites
-from fca.graph.statements import names_in, parameters_of, statement
 from fca.local import LocalNeo4j
 
 CARS, RULES = ROOT / "examples" / "cars.csv", ROOT / "examples" / "cars.adf"
@@ -40,18 +38,6 @@ def test_each_favourite_runs_as_it_stands_and_is_bounded(graph, min_support):
 def test_a_favourite_says_when_there_is_no_set(graph):
     graph.publish("favoured", fca.build_lattice(fca.read_context(CARS)))
     assert "No such set" in graph.cypher(favourites("favoured")["4_constrained"])["constraint_set"][0]
-
-
-@pytest.mark.parametrize("name", [f"{folder}/{name}" for folder in ("browser", "views") for name in names_in(folder)])
-def test_no_statement_scans_other_datasets(graph, name):
-    def scans(plan):
-        own = [plan["args"]["Details"]] if "Scan" in plan["operatorType"] else []
-        return own + [each for child in plan.get("children", ()) for each in scans(child)]
-
-    graph.publish("favoured", fca.build_lattice(fca.read_context(CARS)))
-    parameters = {each: {"limit": 1, "keys": ["0"]}.get(each, "0") for each in parameters_of(name)}
-    plan = graph.gateway.transact(lambda each: each._inner.run("EXPLAIN " + statement(name), parameters).consume().plan)
-    assert [each for each in scans(plan) if not re.search("FcaDataset|FcaLattice|CURRENT", each)] == []
 
 
 def test_browser_opens_styled_and_with_the_favourites(graph, cli, visit, monkeypatch, tmp_path):

@@ -1,6 +1,7 @@
 import datetime
 import gzip
 import zipfile
+from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -17,6 +18,8 @@ from fca.context import tidy
 from fca.readers import default_name
 from fca.readers.limits import LIMITS
 
+# Without a time stamp, so that every process gives a test the same name.
+zipped = partial(gzip.compress, mtime=0)
 CROSSES = {"Zoë": ["eats"], "Ann": ["eats", "naps"]}
 CEX = """<?xml version="1.0" encoding="UTF-8"?><ConceptualSystem><Contexts><Context><Attributes>
 <Attribute Identifier="7"><Name>eats</Name></Attribute><Attribute Identifier="0"><Name> naps </Name></Attribute>
@@ -52,7 +55,7 @@ def workbook(path, **sheets):
         ("a.cex", CEX),
         ("a.cex", CEX.replace("UTF-8", "ISO-8859-1").encode("latin-1")),
         ("a.slf", SLF),
-        ("a.TSV.GZ", gzip.compress(",eats,naps\nZoë,✓,\nAnn,✓,✓\n".encode())),
+        ("a.TSV.GZ", zipped(",eats,naps\nZoë,✓,\nAnn,✓,✓\n".encode())),
         ("a.csv", "name,eats,naps\nZoë,✓,\nAnn,✓,✓\n"),
     ],
 )
@@ -71,7 +74,7 @@ def test_formats(read, name, content):
         ("a.slf", SLF.replace("Ann\r\n", ""), r"line 4: \[Objects\] needs 2 lines"),
         ("a.slf", SLF.replace("2", "1000000000", 1), "1,000,000,000 objects are more than the limit"),
         ("a.slf", "a,b\n", r"line 1: expected the section \[Lattice\]"),
-        ("a.csv.gz", gzip.compress(b"a,b\n" * 99)[:-9], "not a whole gzip file"),
+        ("a.csv.gz", zipped(b"a,b\n" * 99)[:-9], "not a whole gzip file"),
         ("a.xlsx", b"", "cannot be read as a workbook"),
         ("a.parquet", b"PAR1", "cannot be read as Parquet"),
     ],
@@ -116,7 +119,7 @@ def test_limits(read, tmp_path, monkeypatch):
     monkeypatch.setitem(LIMITS, "bytes", 10_000)
     monkeypatch.setitem(LIMITS, "attributes", 2)
     with pytest.raises(fca.LimitError, match="decompressed"):
-        read("a.csv.gz", gzip.compress(b"a,b\n" * 10_000))
+        read("a.csv.gz", zipped(b"a,b\n" * 10_000))
     with zipfile.ZipFile(tmp_path / "a.ods", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("content.xml", " " * 20_000)
     with pytest.raises(fca.LimitError, match="decompressed"):
