@@ -1,16 +1,12 @@
 """Reading and scaling a large CSV file, against pandas.read_csv alone."""
 
-import multiprocessing
-import resource
-import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import duration, race, ratio
+from timing import at_most, duration, in_new_process, peak_megabytes, race, ratio
 
 import fca
 
@@ -41,15 +37,11 @@ def measurements(rows):
     return pd.DataFrame(np.random.default_rng(0).normal(50, 10, (rows, 20)).round(4)).add_prefix("sensor ")
 
 
-def _peak_bytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
 def _memory_of_reading(warm_up, path):
     fca.read_context(warm_up)
-    before = _peak_bytes()
+    before = peak_megabytes()
     fca.read_context(path)
-    return _peak_bytes() - before
+    return peak_megabytes() - before
 
 
 def reading(data):
@@ -59,15 +51,17 @@ def reading(data):
         warm_up, path = Path(folder, "small.csv"), Path(folder, "table.csv")
         for name, make in (("mixed", mixed_table), ("decimals", measurements)):
             make(100).to_csv(warm_up, index=False)
+            figures = []
             for rows in SIZES:
                 make(rows).to_csv(path, index=False)
                 (theirs, ours), (frame, context) = race(
                     [partial(pd.read_csv, path), partial(fca.read_context, path)], 3
                 )
                 assert frame.shape == (context.shape[0], len(context.scaling)) == (rows, 20)
-                # A forked or spawned child would start from this process's peak.
-                with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as child:
-                    memory = child.submit(_memory_of_reading, warm_up, path).result()
-                megabytes = (f"{size / 1e6:,.0f} MB" for size in (path.stat().st_size, memory))
+                memory = in_new_process(_memory_of_reading, warm_up, path)
+                figures.append((ours, memory))
                 times = duration(theirs), duration(ours), ratio(ours, theirs)
-                yield name, f"{rows:,}", next(megabytes), *times, next(megabytes)
+                yield name, f"{rows:,}", f"{path.stat().st_size / 1e6:,.0f} MB", *times, f"{memory:,.0f} MB"
+            at_most(f"reading a million rows ({name}) against `pandas.read_csv`", 2, ours / theirs)
+            worst = max(large / small for small, large in zip(*figures, strict=True))
+            at_most(f"ten times the rows ({name}): time or memory", 12, worst)

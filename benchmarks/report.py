@@ -5,14 +5,14 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from timing import duration, race
+from timing import at_most, duration, race
 
 import fca
 from fca.pictures.report import report_html
 
 
 def report(data):
-    """Commands are timed whole, and the run replaces an earlier one. In a flow, the report is a single call."""
+    """Commands are timed whole, and the run is a first one. In a flow, the report is a single call."""
     program, page = Path(sys.executable).with_name("fca"), Path("mushroom.html")
 
     def command(*words):
@@ -21,10 +21,14 @@ def report(data):
     run = command(
         "run", "--force", data / "mushroom.csv", "--dataset", "reported", "--constraints", data / "mushroom.adf"
     )
-    (running,), _ = race([run], 1)
     with fca.connect() as graph:
+        (running,), _ = race([run], 1, warm_up=False)
         reports = [partial(report_html, graph, "reported"), command("report", "reported", "--output", page)]
         times, _ = race(reports, 5)
+        graph.drop("reported")
+    at_most("mushroom's report against its run, in a flow", 0.1, times[0] / running)
+    at_most("the same as a command of its own", 0.1, times[1] / running)
+    at_most("the size of that report", 2, page.stat().st_size / 1e6, " MB")
     size = f"{page.stat().st_size / 1e6:.2f} MB"
     yield "mushroom with `mushroom.adf`", "time", "share of the run", "size"
     yield "`fca run`", duration(running), "", ""

@@ -1,25 +1,39 @@
 """Runs the benchmarks and prints Markdown tables. docs/performance.md has the method and the results.
 
-python benchmarks/run.py DATA_FOLDER [analysis] [generation] [publishing] [queries] [commands]
+python benchmarks/run.py DATA_FOLDER [NAME ...]
 """
 
 import argparse
-import os
-import tempfile
+import sys
+import traceback
 from pathlib import Path
 
-import in_graph
+import commands
 import in_memory
-
-from fca.local import LocalNeo4j, LocalPrefect, stop
+import peers
+import publishing
+import queries
+import reading
+import report
+from servers import servers_of_its_own
+from timing import SCORES
 
 BENCHMARKS = {
-    "analysis": in_memory.analysis,
-    "generation": in_memory.generation,
-    "publishing": in_graph.publishing,
-    "queries": in_graph.queries,
-    "commands": in_graph.commands,
+    benchmark.__name__: benchmark
+    for benchmark in (
+        *(peers.analysis, peers.python_tools, peers.basis, reading.reading),
+        *(in_memory.threads, in_memory.growth, in_memory.cluster, in_memory.features, in_memory.generation),
+        *(publishing.publishing, commands.commands, report.report, queries.queries),
+        # These leave the server cold, or crowded.
+        *(queries.crowding, publishing.near_the_limit, commands.first_run),
+    )
 }
+
+
+def print_table(title, header, *rows):
+    print(f"\n## {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(row), "|", flush=True)
 
 
 def main():
@@ -28,22 +42,16 @@ def main():
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; by default all")
     arguments = parser.parse_args()
     chosen = [BENCHMARKS[name] for name in arguments.names or BENCHMARKS]
-    with tempfile.TemporaryDirectory() as home:
-        # Servers of its own, never those that the environment names.
-        for name in [name for name in os.environ if name.upper().startswith(("NEO4J_", "PREFECT_"))]:
-            del os.environ[name]
-        os.environ |= {"FCA_HOME": home, "PREFECT_HOME": f"{home}/client"}
-        data = arguments.data.resolve()
-        os.chdir(home)
-        try:
-            for benchmark in chosen:
-                print(f"\n## {benchmark.__name__}\n")
-                header, *rows = benchmark(data)
-                for row in (header, ["---"] * len(header), *rows):
-                    print("|", " | ".join(row), "|", flush=True)
-        finally:
-            stop([LocalPrefect(), LocalNeo4j()])
-            os.chdir(data)
+    data, failed = arguments.data.resolve(), []
+    with servers_of_its_own():
+        for benchmark in chosen:
+            try:
+                print_table(benchmark.__name__, *benchmark(data))
+            except Exception:
+                traceback.print_exc()
+                failed.append(benchmark.__name__)
+    print_table("targets", ("what", "target", "measured", "met"), *SCORES)
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,124 @@
+"""Kills runs, and Neo4j, at seeded random moments, while a reader checks every answer.
+
+python benchmarks/faults.py [KILLS] [SEED]
+"""
+
+import contextlib
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from commands import PROGRAM
+from servers import servers_of_its_own
+from workloads import random_context
+
+import fca
+from fca.local import LocalNeo4j, start
+
+CURRENT = "MATCH (:FcaDataset {name: 'nightly'})-[:CURRENT]->(l) "
+WHOLE = CURRENT + (
+    "MATCH (c:FcaConcept {lattice: l.id}) "
+    "RETURN count(c), sum(c.support), sum(COUNT { (c)-[:SUBCONCEPT_OF]->() }), "
+    "COUNT { (:FcaObject {lattice: l.id})-[:HAS]->() }"
+)
+ANNOTATE = (
+    CURRENT + "MATCH (o:FcaObject {lattice: l.id}) SET o.note = o.name CREATE (:Customer {name: o.name})-[:IS]->(o)"
+)
+ANNOTATIONS = "MATCH (c:Customer)-[:IS]->(o) WHERE o.note = c.name RETURN count(*)"
+SHARE_OF_SERVER_KILLS = 0.3
+OBJECTS = 300
+
+
+def answers_of(lattice):
+    whole = len(lattice), int(lattice.supports.sum()), len(lattice.covers), len(lattice.context.rows.values)
+    return whole, tuple(lattice.top()["key"])
+
+
+def keep_reading(server, right, done):
+    """No answer, while Neo4j is down, is not a wrong one."""
+    tally = Counter()
+    while not done.wait(0.02):
+        try:
+            with fca.connect(server.address, password=server.login[1]) as graph:
+                while not done.wait(0.02):
+                    for answer in (tuple(graph.cypher(WHOLE).to_numpy().ravel()), tuple(graph.top("nightly")["key"])):
+                        tally["right answers" if answer in right else f"WRONG: {answer}"] += 1
+        except fca.ServerError:
+            time.sleep(0.5)
+    return tally
+
+
+def run(number):
+    command = [PROGRAM, "run", f"{number}.dat", "--dataset", "nightly", "--force"]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+
+
+def finish(process):
+    errors = process.communicate()[1]
+    assert process.returncode == 0, errors
+
+
+def main(kills=50, seed=1):
+    chance, server, tally, done = random.Random(seed), LocalNeo4j(), Counter(), threading.Event()
+    right = set()
+    for number, density in enumerate((0.36, 0.37, 0.38)):
+        fca.write_context(random_context(OBJECTS, 24, density), f"{number}.dat")
+        right.update(answers_of(fca.build_lattice(fca.read_context(f"{number}.dat"))))
+    finish(run(0))
+    with fca.connect() as graph, ThreadPoolExecutor(1) as pool, contextlib.ExitStack() as stack:
+        graph.gateway.transact(lambda transaction: transaction.run_text(ANNOTATE, {}))
+        reader = pool.submit(keep_reading, server, right, done)
+        stack.callback(done.set)
+
+        def locked_run():
+            """Returns once the run has the lock, since a kill during its imports would prove little."""
+            process = run(chance.randrange(3))
+            while graph.cypher("MATCH (k:FcaLock {pid: $pid}) RETURN k", pid=process.pid).empty:
+                assert process.poll() is None, process.stderr.read()
+                time.sleep(0.05)
+            return process, time.monotonic()
+
+        process, started = locked_run()
+        finish(process)
+        usual = time.monotonic() - started
+        while tally["kills"] < kills:
+            process, _ = locked_run()
+            time.sleep(chance.uniform(0, usual))
+            if process.poll() is not None:
+                finish(process)
+                continue
+            states = sorted(graph.cypher("MATCH (l:FcaLattice) RETURN DISTINCT l.state")["l.state"])
+            victim = "Neo4j" if chance.random() < SHARE_OF_SERVER_KILLS else "the run"
+            for each in server.processes() if victim == "Neo4j" else [process]:
+                each.kill()
+            if victim == "Neo4j":
+                while server.processes():
+                    time.sleep(0.05)
+                start([server])
+                errors = process.communicate()[1]
+                assert "Traceback" not in errors, errors
+                tally["runs that outlived Neo4j's death"] += process.returncode == 0
+            else:
+                process.communicate()
+            tally.update(["kills", f"kills of {victim} with lattices {' and '.join(states)}"])
+            assert tuple(graph.cypher(WHOLE).to_numpy().ravel()) in right
+            assert graph.cypher(ANNOTATIONS).iloc[0, 0] == OBJECTS
+        finish(run(0))
+        done.set()
+        tally += reader.result()
+        graph.clean_up()
+        leftovers = CURRENT + "MATCH (n) WHERE n.lattice <> l.id OR n:FcaBatch|FcaLock|FcaRetired RETURN count(n)"
+        assert graph.cypher(leftovers).iloc[0, 0] == 0
+        assert graph.cypher(CURRENT + "RETURN COUNT { (:Customer)-[:IS]->({lattice: l.id}) }").iloc[0, 0] == OBJECTS
+    for name, count in sorted(tally.items()):
+        print(f"{count:>7,} {name}")
+    assert tally["right answers"] and not any(name.startswith("WRONG") for name in tally)
+
+
+if __name__ == "__main__":
+    with servers_of_its_own():
+        main(*map(int, sys.argv[1:]))
