@@ -42,13 +42,8 @@ _given_up: ContextVar[tuple[threading.Event, ...]] = ContextVar("given_up", defa
 def spans(count: int, smallest: int) -> list[tuple[int, int]]:
     """Cuts range(count) into at least one span, and into enough to keep every core busy."""
     remote = cluster.get()
-    pieces = max(
-        1,
-        min(
-            count // smallest,
-            _PIECES_PER_CORE * core_count() if remote is None else _PIECES_PER_REMOTE_THREAD * remote.threads,
-        ),
-    )
+    most = _PIECES_PER_CORE * core_count() if remote is None else _PIECES_PER_REMOTE_THREAD * remote.threads
+    pieces = max(1, min(count // smallest, most))
     return list(pairwise(count * piece // pieces for piece in range(pieces + 1)))
 
 

@@ -56,9 +56,8 @@ def _translated() -> Iterator[None]:
         cause = error.__cause__ if isinstance(error, RuntimeError) else error
         if not isinstance(cause, httpx.HTTPError):
             raise
-        raise ServerError(
-            f"cannot reach Prefect at {address}: {str(cause).splitlines()[0] if str(cause) else 'no answer'}"
-        ) from None
+        reason = str(cause).partition("\n")[0] or "no answer"
+        raise ServerError(f"cannot reach Prefect at {address}: {reason}") from None
 
 
 def _load_kernels() -> None:

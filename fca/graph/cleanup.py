@@ -61,10 +61,7 @@ def tidy(lock: Lock, deadline: float) -> Tidied:
     if current is not None and "unsettled" in current:
         _revive(gateway, current)
     if retired:
-        log.warning(
-            "%s annotated nodes of %r have no successor. They are kept, with the label %s.",
-            *(f"{retired:,}", dataset, RETIRED),
-        )
+        log.warning("Annotated nodes of %r with no successor are kept as %s: %s.", dataset, RETIRED, f"{retired:,}")
     return Tidied(staying, retired)
 
 
@@ -90,7 +87,6 @@ def _batch_size(lattice: Row, kind: str) -> int:
 
 def _remove(gateway: Gateway, lattice: Row, current: Row | None) -> int:
     """Nodes with many relationships go last, when few are left. Returns how many were retired instead."""
-
     unlinking, deleting = threading.Lock(), threading.Lock()
 
     def remove(donors: Donors, ids: list[str]) -> int:

@@ -57,7 +57,7 @@ def test_they_move_to_the_successor_or_are_retired_until_it_returns(graph, name,
     graph.publish(name, lattice_of(**AFTER))
     assert (annotated(graph, name), nodes_of(graph, old)) == (expected, 0)
     assert retired(graph, name) == [["cy", "gone soon", ["FcaRetired"], None, ["KNEW"]]]
-    assert "1 annotated nodes" in caplog.text and "FcaRetired" in caplog.text
+    assert "are kept as FcaRetired: 1." in caplog.text
     graph.publish(name, lattice_of(**BEFORE))
     assert (annotated(graph, name), retired(graph, name)) == (expected, [])
     returned = "MATCH (:Buyer)-[:KNEW]->(cy:FcaObject {lattice: l.id}) RETURN properties(cy)"
