@@ -4,7 +4,9 @@ python benchmarks/faults.py [KILLS] [SEED]
 """
 
 import contextlib
+import json
 import random
+import socket
 import subprocess
 import sys
 import threading
@@ -18,6 +20,7 @@ from workloads import random_context
 
 import fca
 from fca.local import LocalNeo4j, start
+from fca.local.home import write_private
 
 CURRENT = "MATCH (:FcaDataset {name: 'nightly'})-[:CURRENT]->(l) "
 WHOLE = CURRENT + (
@@ -62,8 +65,15 @@ def finish(process):
     assert process.returncode == 0, errors
 
 
+def _unused_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def main(kills=50, seed=1):
     chance, server, tally, done = random.Random(seed), LocalNeo4j(), Counter(), threading.Event()
+    # On the usual ports, another Neo4j could step in while this one is down.
+    write_private(server.folder / "ports.json", json.dumps([_unused_port(), _unused_port()]))
     right = set()
     for number, density in enumerate((0.36, 0.37, 0.38)):
         fca.write_context(random_context(OBJECTS, 24, density), f"{number}.dat")

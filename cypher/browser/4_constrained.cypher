@@ -2,7 +2,8 @@
 // Put the names of a dataset and of a constraint set in quotes. With null: the last dataset with a set, and its first.
 WITH null AS dataset, null AS set_name
 MATCH (d:FcaDataset)-[:CURRENT]->(l:FcaLattice) WHERE dataset IS NULL OR d.name = dataset
-OPTIONAL MATCH (s:FcaConstraintSet {lattice: l.id}) WHERE set_name IS NULL OR s.name = set_name
+OPTIONAL MATCH (s:FcaConstraintSet {lattice: l.id}) USING INDEX SEEK s:FcaConstraintSet(lattice)
+WHERE set_name IS NULL OR s.name = set_name
 WITH s ORDER BY s IS NULL, l.published_at DESC, s.name LIMIT 1
 OPTIONAL MATCH (s)<-[:SATISFIES]-(c:FcaConcept)
 WITH s, c ORDER BY c.support DESC, c.key LIMIT 30
