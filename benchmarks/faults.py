@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 from commands import PROGRAM
 from servers import servers_of_its_own
 from workloads import random_context
@@ -103,11 +104,12 @@ def main(kills=50, seed=1):
                 continue
             states = sorted(graph.cypher("MATCH (l:FcaLattice) RETURN DISTINCT l.state")["l.state"])
             victim = "Neo4j" if chance.random() < SHARE_OF_SERVER_KILLS else "the run"
-            for each in server.processes() if victim == "Neo4j" else [process]:
+            killed = server.processes() if victim == "Neo4j" else [process]
+            for each in killed:
                 each.kill()
             if victim == "Neo4j":
-                while server.processes():
-                    time.sleep(0.05)
+                # Until it has quite gone, its ports are taken.
+                psutil.wait_procs(killed)
                 start([server])
                 errors = process.communicate()[1]
                 assert "Traceback" not in errors, errors

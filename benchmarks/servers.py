@@ -14,7 +14,7 @@ def servers_of_its_own():
         os.environ |= {
             "FCA_HOME": home,
             "PREFECT_HOME": f"{home}/client",
-            "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "ERROR",
+            "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
         }
         try:
             yield

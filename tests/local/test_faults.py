@@ -29,9 +29,10 @@ def server(home, tmp_path, monkeypatch):
 
 
 def kill(server):
-    for process in server.processes():
+    processes = server.processes()
+    for process in processes:
         process.kill()
-    eventually(lambda: not server.processes())
+    psutil.wait_procs(processes, 60)
 
 
 def test_the_last_good_lattice_survives_a_killed_server_and_a_full_disk(server):

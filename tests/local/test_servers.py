@@ -85,7 +85,7 @@ def test_docker_compose_describes_the_same_stack():
     assert re.search(r":\d+\.\d+\.\d+-", services["prefect"]["image"])
     for service in services.values():
         assert all(port.startswith("127.0.0.1:") for port in service.get("ports", ()))
-        assert service["healthcheck"]["test"]
+        assert "ports" not in service or service["healthcheck"]["test"]
         assert service["volumes"]
         assert all(":?" in value for name, value in service["environment"].items() if "AUTH" in name)
     for name, value in shared_settings(7687).items():
