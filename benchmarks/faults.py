@@ -33,7 +33,7 @@ ANNOTATE = (
     CURRENT + "MATCH (o:FcaObject {lattice: l.id}) SET o.note = o.name CREATE (:Customer {name: o.name})-[:IS]->(o)"
 )
 ANNOTATIONS = "MATCH (c:Customer)-[:IS]->(o) WHERE o.note = c.name RETURN count(*)"
-SHARE_OF_SERVER_KILLS = 0.3
+SHARE_OF_SERVER_KILLS = 0.2
 OBJECTS = 300
 
 
@@ -97,9 +97,11 @@ def main(kills=50, seed=1):
         finish(process)
         usual = time.monotonic() - started
         while tally["kills"] < kills:
-            process, _ = locked_run()
-            time.sleep(chance.uniform(0, usual))
-            if process.poll() is not None:
+            process, started = locked_run()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(chance.uniform(0, usual))
+                # Runs get quicker as Neo4j warms up.
+                usual = time.monotonic() - started
                 finish(process)
                 continue
             states = sorted(graph.cypher("MATCH (l:FcaLattice) RETURN DISTINCT l.state")["l.state"])
@@ -109,7 +111,7 @@ def main(kills=50, seed=1):
                 each.kill()
             if victim == "Neo4j":
                 # Until it has quite gone, its ports are taken.
-                psutil.wait_procs(killed)
+                psutil.wait_procs(killed, 3)
                 start([server])
                 errors = process.communicate()[1]
                 assert "Traceback" not in errors, errors
