@@ -26,8 +26,8 @@ from fca.local.home import write_private
 CURRENT = "MATCH (:FcaDataset {name: 'nightly'})-[:CURRENT]->(l) "
 WHOLE = CURRENT + (
     "MATCH (c:FcaConcept {lattice: l.id}) "
-    "RETURN count(c), sum(c.support), sum(COUNT { (c)-[:SUBCONCEPT_OF]->() }), "
-    "COUNT { (:FcaObject {lattice: l.id})-[:HAS]->() }"
+    "WITH l, count(c) AS concepts, sum(c.support) AS supports, sum(COUNT { (c)-[:SUBCONCEPT_OF]->() }) AS covers "
+    "RETURN concepts, supports, covers, COUNT { (:FcaObject {lattice: l.id})-[:HAS]->() }"
 )
 ANNOTATE = (
     CURRENT + "MATCH (o:FcaObject {lattice: l.id}) SET o.note = o.name CREATE (:Customer {name: o.name})-[:IS]->(o)"
@@ -48,7 +48,7 @@ def keep_reading(server, right, done):
     while not done.wait(0.02):
         try:
             with fca.connect(server.address, password=server.login[1]) as graph:
-                while not done.wait(0.02):
+                while not done.wait(0.1):
                     for answer in (tuple(graph.cypher(WHOLE).to_numpy().ravel()), tuple(graph.top("nightly")["key"])):
                         tally["right answers" if answer in right else f"WRONG: {answer}"] += 1
         except fca.ServerError:
