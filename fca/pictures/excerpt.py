@@ -105,17 +105,23 @@ def excerpt_of(
 
     colour = colour or by
     concepts = concepts.sort_values("key").sort_values("intent", key=lambda intents: intents.map(len), kind="stable")
+    rows = source.rows() if source.object_count <= MOST_NAMED_OBJECTS else None
     return Excerpt(
         source.name if title is None else title,
         [size, *filter(None, notes)],
         concepts,
         colour,
         source.scores(concepts, colour),
-        source.attribute_names(),
-        source.rows() if source.object_count <= MOST_NAMED_OBJECTS else None,
+        sorted(source.attribute_names(), key=_reading_order),
+        None if rows is None else {name: rows[name] for name in sorted(rows, key=_reading_order)},
         None if highlight is None else source.compatible(concepts, highlight),
         "" if highlight is None else highlight.name,
     )
+
+
+def _reading_order(name: str) -> tuple[str, str]:
+    """Alphabetical, with 9 before 10. The graph keeps no order, and a picture must not depend on its whim."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()), name
 
 
 def _all_if_few(source: Source, by: str, most: int, asked: dict[str, Any]) -> pd.DataFrame | None:

@@ -13,9 +13,12 @@ from hypothesis import strategies as st
 from support import DATA, EDGE_CASES, ROOT, context_of, contexts, needs_data, random_context
 
 import fca
+from fca.pictures.diagram import Diagram
+from fca.pictures.excerpt import excerpt_of
 from fca.pictures.labels import labels_of
 from fca.pictures.lettering import Lettering, short_names
 from fca.pictures.page import page_of
+from fca.pictures.sources import LatticeView
 
 CARS, RULES = ROOT / "examples" / "cars.csv", ROOT / "examples" / "cars.adf"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -155,6 +158,26 @@ def test_long_names_are_cut_and_stay_apart():
     context = fca.Context.from_sets({one: [one, other] for one, other in pairwise(names)})
     page = assert_tidy(fca.draw(fca.build_lattice(context)).excerpt)
     assert max(page.width, page.height) < 1000
+
+
+@pytest.mark.parametrize("options", [{}, {"top": 7, "min_support": 2}])
+def test_the_order_in_which_a_source_lists_its_names_does_not_show(options):
+    """Neo4j lists them by their place in its store, which depends on what was deleted before."""
+
+    class Reversed(LatticeView):
+        def attribute_names(self):
+            return super().attribute_names()[::-1]
+
+        def rows(self):
+            return dict(reversed(super().rows().items()))
+
+    one, other = (Diagram(excerpt_of(view(lattice_of(CARS)), **options)) for view in (LatticeView, Reversed))
+    assert one.to_bytes("svg").splitlines() == other.to_bytes("svg").splitlines()
+
+
+def test_numbered_objects_are_listed_in_counting_order():
+    context = fca.Context.from_sets({name: ["a"] for name in ("row 10", "Row 11", "row 9")})
+    assert labels_of(fca.draw(fca.build_lattice(context)).excerpt).objects == [["row 9", "row 10", "Row 11"]]
 
 
 @pytest.mark.parametrize("options", [{"highlight": RULES}, {"constraints": RULES}, {"top": 7, "min_support": 2}])
