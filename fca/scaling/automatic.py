@@ -50,7 +50,10 @@ def scale_values(column: Column) -> Scaled:
         return _left_out(column, "identifier or free text")
     if last_word == "id" and distinct == len(column) > 2:
         return _left_out(column, "identifier")
-    return apply(column, Scale("nominal"))
+    nominal = apply(column, Scale("nominal"))
+    # Only now are the spellings of one value merged.
+    is_constant = len(nominal.attributes) == 1 and column.filled == len(column) > 1
+    return _left_out(column, "constant") if is_constant else nominal
 
 
 def scale_marks(column: Column, as_cross: bool, keep_constant: bool) -> Scaled:

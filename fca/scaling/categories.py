@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from ..ragged import Array, Ragged
 from . import words
 from .column import Coded, Column, matching
-from .quantities import AmbiguousError, has_codes, has_unit, may_be_quantities, quantities_of
+from .quantities import AmbiguousError, has_codes, has_trimmings, may_be_quantities, quantities_of
 
 _WORDS = re.compile(r"[^\W\d_]{3,}(?:[ /&'-]+[^\W\d_]+)*")
 
@@ -35,7 +35,7 @@ class Categories(NamedTuple):
 def categories_of(column: Column) -> Categories:
     """2.50 is 2.5, 31/01/2024 is 2024-01-31, and Red is red. Codes such as 007 stay as typed."""
     coded = column.values
-    if may_be_quantities(column) and not has_codes(column) and not has_unit(column):
+    if may_be_quantities(column) and not has_codes(column) and not has_trimmings(column):
         with suppress(AmbiguousError):
             quantities = quantities_of(column)
             if not len(quantities.strays):

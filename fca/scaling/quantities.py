@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,11 @@ from ..ragged import Array
 from .column import SAMPLE_ROWS, Column, flags, matching
 from .spec import Cut, number_cut
 
-_UNIT = "[%$€£¥]"
+_SIGN = "[%$€£¥]"
+_UNIT = r"\d ?(?P<unit>[\pL/]*m[23²³]|[\pL°][\pL°/]*)$"
+_NO_UNITS = ("th", "am", "pm")
+# Accountants write -5 as (5) or 5-.
+_NEGATIVE = r"^([^(\d]*)\((.*)\)(\D*)$|^(.*\d)-$"
 _GROUPING = "[ \u202f\u2009'’]"
 _EPOCH = datetime.datetime(1970, 1, 1)
 _DATE_LIKE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[ -][a-z]{3,9}[ -]\d{2,4}).*"
@@ -34,6 +39,11 @@ class Quantities(NamedTuple):
     values: Array
     strays: Array
     are_dates: bool = False
+    unit: str = ""
+
+    @property
+    def kind(self) -> str:
+        return "date" if self.are_dates else f"number in {self.unit}" if self.unit else "number"
 
     def cut_at(self, value: float) -> Cut:
         if self.are_dates:
@@ -54,16 +64,16 @@ def quantities_of(column: Column) -> Quantities:
         return Quantities(numbers, np.zeros(0, np.int64))
     labels = column.values.labels
     dates = _dates(column)
-    per_label = _numbers(column) if dates is None else dates
+    per_label, unit = _numbers(column) if dates is None else (dates, "")
     unread = np.isnan(per_label) & ~flags(pc.is_in(labels, pa.array(column.missing_words, pa.string())))
     strays = np.flatnonzero(column.values.per_row(unread, False)) if unread.any() else np.zeros(0, np.int64)
-    return Quantities(column.values.per_row(per_label, np.nan), strays, dates is not None)
+    return Quantities(column.values.per_row(per_label, np.nan), strays, dates is not None, unit)
 
 
 def may_be_quantities(column: Column) -> bool:
     """Whether most values start as a number or a date does."""
     labels = column.sample.values.labels if column.sample.filled else column.values.labels
-    starts = matching(labels, rf"[-+−$€£¥ .,]*\d.*|-?inf.*|{_DATE_LIKE}")
+    starts = matching(labels, rf"[-+−$€£¥ .,(]*\d.*|-?inf.*|{_DATE_LIKE}")
     return column.notation.date_format is not None or 2 * int(starts.sum()) >= len(labels) > 0
 
 
@@ -77,11 +87,12 @@ def has_codes(column: Column) -> bool:
         suspects = column.values.labels
     elif not matching(suspects, r".*\d[.,]\d.*").any():
         suspects = pa.concat_arrays([suspects, cells.filter(pc.starts_with(cells, "0"))])
-    return bool(matching(suspects, r"\+?0\d+|\+?\d{16,}").any())
+    return bool(matching(suspects, r"\+?0\d+\pL*|\+?\d{16,}").any())
 
 
-def has_unit(column: Column) -> bool:
-    return bool(flags(pc.match_substring_regex(column.values.labels, _UNIT)).any())
+def has_trimmings(column: Column) -> bool:
+    """Whether there is more to a value than its number: a sign such as $, a unit, or brackets."""
+    return bool(flags(pc.match_substring_regex(column.values.labels, f"{_SIGN}|{_UNIT}|{_NEGATIVE}")).any())
 
 
 def _is_varied(column: Column) -> bool:
@@ -111,14 +122,33 @@ def _converted(cells: pa.Array) -> Array | None:
         return None
 
 
-def _numbers(column: Column) -> Array:
-    labels, notation = column.values.labels, column.notation
+def _numbers(column: Column) -> tuple[Array, str]:
+    """A number for each label, and the unit that most of them are in."""
+    labels = column.values.labels
     if not pc.all(pc.string_is_ascii(labels)).as_py():
         labels = pc.replace_substring(pc.utf8_normalize(labels, "NFKC"), "−", "-")
+    labels = pc.replace_substring_regex(labels, _NEGATIVE, r"-\1\2\3\4")
     # Amounts in two currencies do not compare, so only the first sign is dropped.
-    if len(priced := labels.filter(pc.match_substring_regex(labels, _UNIT))):
-        unit = re.escape(re.findall(_UNIT, priced[0].as_py())[0])
-        labels = pc.replace_substring_regex(labels, f"^([-+]?){unit} ?| ?{unit}$", r"\1")
+    if len(priced := labels.filter(pc.match_substring_regex(labels, _SIGN))):
+        sign = re.escape(re.findall(_SIGN, priced[0].as_py())[0])
+        labels = pc.replace_substring_regex(labels, f"^([-+]?){sign} ?| ?{sign}$", r"\1")
+    if unit := _usual_unit(labels[:SAMPLE_ROWS]):
+        ending = f" ?{unit}{'?' * (len(unit) > 3 and unit.endswith('s'))}$"
+        # Beside 5k and 6k, a bare 800 is not on the same scale.
+        labels = pc.if_else(
+            pc.match_substring_regex(labels, ending), pc.replace_substring_regex(labels, ending, ""), ""
+        )
+    return _bare_numbers(column, labels), unit
+
+
+def _usual_unit(labels: pa.Array) -> str:
+    units = Counter(each["unit"] for each in pc.extract_regex(labels, _UNIT).drop_null().to_pylist())
+    usual = (unit for unit, count in units.items() if 2 * count > len(labels) and unit.lower() not in _NO_UNITS)
+    return next(usual, "")
+
+
+def _bare_numbers(column: Column, labels: pa.Array) -> Array:
+    notation = column.notation
     if notation.decimal or not column.is_text:
         return _numbers_with(labels, notation.decimal if notation.decimal and column.is_text else ".")
     likely, other = (_numbers_with(labels, mark) for mark in sorted(".,", key=notation.likely_decimal.__ne__))

@@ -50,10 +50,9 @@ def apply(column: Column, scale: Scale, quantities: Quantities | None = None) ->
         return _ordered(column, scale, scale.order)
     quantities = quantities or quantities_of(column)
     if len(quantities.strays):
-        kind = "date" if quantities.are_dates else "number"
         other = "" if scale.scale == "bins" else " give the order of the values,"
         advice = f"Correct it, list it with --missing,{other} or list the column with --nominal or --ignore"
-        raise column.error(quantities.strays[0], f"is not a {kind}. {advice}")
+        raise column.error(quantities.strays[0], f"is not a {quantities.kind}. {advice}")
     if scale.cuts is None:
         by_value = scale.scale != "bins" and scale.bins is None and not column.has_many_values
         method = scale.method or ("values" if by_value else "quantiles")

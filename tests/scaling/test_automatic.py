@@ -31,6 +31,8 @@ def held(context):
         (["X", "x", "1", "1.0", "TRUE", "Yes", "✓", "１", "", "0", "0.0", "False", "no"], ["v"] * 8 + [None] * 5),
         (["007", "7", "07.0"], ["v=007", "v=7", "v=07.0"]),
         (["2.50", "2.5", "25e-1", "3.0"], ["v=2.5", "v=2.5", "v=2.5", "v=3"]),
+        (["5 kg", "6 kg", "5 kg"], ["v=5 kg", "v=6 kg", "v=5 kg"]),
+        (["(1)", "(2)", "18-"], ["v=(1)", "v=(2)", "v=18-"]),
         (["31/01/2024", "01/02/2024"], ["v=2024-01-31", "v=2024-02-01"]),
         (["01/02/2024", "02/02/2024"], ["v=01/02/2024", "v=02/02/2024"]),
         (["red", "Red", "red.", "ｒｅｄ", " red", "é", "e\u0301"], ["v=red"] * 5 + ["v=é"] * 2),
@@ -55,12 +57,39 @@ def test_the_missing_values_can_be_set(read):
         (",", lambda amount: f'"${amount:,.2f}"'),
         (",", lambda amount: f'"{amount}"'.replace(".", ",")),
         (",", lambda amount: f"{amount:E}"),
+        (",", lambda amount: f"{amount} mm"),
+        (",", lambda amount: f"{amount}°C"),
+        (";", lambda amount: f"{amount} m²".replace(".", ",")),
         (";", lambda amount: f"{amount:_}".replace(".", ",").replace("_", ".")),
         (";", lambda amount: f"{amount:_} €".replace(".", ",").replace("_", "\xa0")),
     ],
 )
 def test_ways_to_write_numbers(read, delimiter, spell):
     assert read("a.csv", column("v", map(spell, AMOUNTS), delimiter)).scaling[1]["cuts"] == [1100.5, 1400.5, 1700.5]
+
+
+@pytest.mark.parametrize("form", ["({})", "{}-", "(${})", "$ ({})", "({}) €"])
+def test_accountants_negative_numbers(read, form):
+    amounts = [form.format(amount) for amount in AMOUNTS[:9]] + AMOUNTS[9:]
+    assert read("a.csv", column("v", amounts)).scaling[1]["cuts"] == [-1300.5, -1000.5, 1700.5]
+
+
+@pytest.mark.parametrize(
+    ("values", "scale"),
+    [
+        (["1 day", *(f"{n} days" for n in TWELVE)], "bins"),
+        (["1st", *(f"{n}th" for n in range(4, 20))], "nominal"),
+        ([f"0{n}A" for n in TWELVE], "nominal"),
+        ([f"{n}{seat}" for n in range(1, 6) for seat in "ABC"], "nominal"),
+    ],
+)
+def test_not_every_ending_is_a_unit(read, values, scale):
+    assert read("a.csv", column("v", values * 3)).scaling[1]["scale"] == scale
+
+
+def test_a_constant_column_is_left_out_however_it_is_spelt(read):
+    context = read("a.csv", "kind,region,size\n" + "a,Anvers,2.5\nb,Anvers,2.5\n" * 3 + "a,ANVERS,2.50\n", header=True)
+    assert context.attributes == ["kind=a", "kind=b"]
 
 
 @pytest.mark.parametrize(
@@ -87,6 +116,8 @@ def test_ways_to_write_dates(read, form):
             {"missing": "about 5"},
             40,
         ),
+        (column("v", [*(f"{n}k" for n in TWELVE), 800]), "'800' is not a number in k", {"missing": "800"}, 40),
+        (column("v", [*TWELVE, "5k"]), "'5k' is not a number", {"missing": "5k"}, 40),
         (column("v", [*DAYS.date, "2024-02-30"]), "is not a date", {"missing": "2024-02-30"}, "2024-01-11"),
         (column("v", [2, 3, "#DIV/0!"]), "is a spreadsheet's error", {"missing": "#DIV/0!"}, None),
     ],
