@@ -24,6 +24,7 @@ log = logging.getLogger("fca")
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totaux|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(sources?|notes?|quelle|exported|generated)\b.*:.*|[*#] .*", re.IGNORECASE | re.DOTALL)
+_DASHES = "[-–=]+"
 _UNIT = re.compile(r"[-–]|[(\[].*[)\]]|[^\d\s]{1,6}\d?")
 
 
@@ -108,6 +109,10 @@ def _require_no_units(table: Table) -> None:
         return
     first = [(column, column.text_at(0)) for column in table.columns]
     below = np.arange(1, min(table.row_count, 20))
+    filled = [(column, cell) for column, cell in first if cell]
+    is_ruled = len(filled) > 1 and all(re.fullmatch(_DASHES, cell) for _, cell in filled)
+    if is_ruled and not any(column.sample.rows_matching(_DASHES)[1:].any() for column, _ in filled):
+        raise filled[0][0].error(0, "is in a row of dashes, such as underlines a header. Delete the row")
     numeric = [(column, cell) for column, cell in first if _holds_amounts(column.take(below))]
     units = [(column, cell) for column, cell in numeric if cell and cell not in column.missing_words]
     others_blank = 2 * sum(bool(cell) for _, cell in first) <= len(first) + len(units)

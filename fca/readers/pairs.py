@@ -138,7 +138,8 @@ def _numbers_transactions(column: Column) -> bool:
     is_purchase = _is_called(column, words.PURCHASES)
     if not is_purchase and not _is_called(column, {"id"}) and not re.fullmatch(r"column\d+", column.name):
         return False
-    if column.is_marks or not matching(column.sample.spelled.labels, r"\D*\d+").all():
+    # A program that takes the numbers for amounts saves 12 as 12.0 or 1.2E+01.
+    if column.is_marks or not matching(column.sample.spelled.labels, r"\D*\d+|\d+\.0+|[\d.]+e\+\d+").all():
         return False
     # An id that repeats now and then is a slip in a table, not a transaction.
     least, mean = (2, 1) if is_purchase else (FEW_VALUES + 1, _SMALLEST_MEAN_GROUP)

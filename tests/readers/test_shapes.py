@@ -76,6 +76,16 @@ def test_a_log_of_transactions_is_pairs(read, header, log):
     assert [entry["scale"] for entry in context.scaling] == ["ignore", "objects", "attributes"]
 
 
+@pytest.mark.parametrize("form", ["{:.1f}", "{:.1E}"])
+def test_a_log_may_number_its_transactions_as_amounts(read, form):
+    log = "".join(f"Monday,{form.format(n)},{item}\n" for n in range(1, 15) for item in ("tea", "cake")[: 1 + n % 2])
+    assert list(sets_of(read("a.csv", log)).values()) == [{"tea", "cake"}, {"tea"}] * 7
+
+
+def test_an_object_may_have_a_dash_for_every_attribute(read):
+    assert list(rows_of(read("a.csv", "a,b\n-,-\nx,-\nx,x\n")).values()) == [[], ["a"], ["a", "b"]]
+
+
 def test_the_columns_of_pairs_can_be_named_or_numbered(read):
     text = "order id,product,quantity\n1,tea,2\n1,cake,1\n2,tea,1\n"
     for options in ({"objects": "order id", "attributes": "product"}, {"objects": 1, "attributes": "2"}):
@@ -162,6 +172,12 @@ def test_a_doubt_names_the_option_that_settles_it(read, text, message, options, 
     ("text", "options", "message"),
     [
         (TABLE.replace("Ann", ",,kg\nAnn"), {}, "line 2, column 'weight': 'kg' stands above numbers"),
+        ("pet,a,b\n,-,-\nAnn,1,0\nBo,0,1\n", {}, "line 2, column 'a': '-' is in a row of dashes"),
+        (
+            "pet,kind\n---,----\nAnn,cat\nBo,dog\n",
+            {"header": True},
+            "line 2, column 'pet': '---' is in a row of dashes",
+        ),
         (TABLE.replace("colour", ""), {}, "line 2: 'red' is in column 2, which has no name"),
         (TABLE + 'Di,red,"2\nEd,red,2\n', {}, "line 5: a quoted cell is broken"),
         (TABLE + "Di,red,2,5\n", {}, "line 5: this row has 4 cells"),
