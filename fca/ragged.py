@@ -21,7 +21,7 @@ class Ragged(NamedTuple):
         offsets = np.zeros(len(sizes) + 1, np.int64)
         # Summing in place spares NumPy a buffered cast.
         offsets[1:] = sizes
-        np.cumsum(offsets, out=offsets)
+        offsets.cumsum(out=offsets)
         return Ragged(offsets, np.require(values, np.int32, ["C", "W"]))
 
     @staticmethod
@@ -51,7 +51,7 @@ class Ragged(NamedTuple):
         return len(self.offsets) - 1
 
     def sizes(self) -> Array:
-        return np.diff(self.offsets)
+        return np.subtract(self.offsets[1:], self.offsets[:-1])
 
     def owners(self) -> Array:
         """The list that each value belongs to."""

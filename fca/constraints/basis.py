@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import LimitError
 from ..lattice.faces import Faces
-from ..lattice.generators import minimal_generators
+from ..lattice.generators import generator_pieces, generators_of
 from ..ragged import Ragged
 from .formulas import Constraints, Formula, Junction, Name
 
@@ -50,7 +50,7 @@ def _minimal_formulas(lattice: "Lattice") -> list[tuple[int, int]]:
         )
         faces = Faces(0, Ragged.from_lists([range(lacked.length)]), lacked)
         others = Ragged.from_lists([np.delete(everything, rank).tolist()])
-        found = minimal_generators(others, count, [faces], _MAX_FORMULAS)
+        found = generators_of(generator_pieces(others, count, faces, _MAX_FORMULAS))
         formulas += [
             (sum(1 << other for other in found.sets.at(index).tolist()), 1 << rank)
             for index in range(found.sets.length)

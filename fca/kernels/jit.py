@@ -12,7 +12,7 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
-from ..pool import cluster, run_all, spans
+from ..pool import brief, cluster, run_all, spans
 from ..ragged import Array
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -110,11 +110,16 @@ def run_counting(label: str, calls: Sequence[Callable[[Array], T]], limits: Sequ
         return remote.run(label, calls, signal, np.array(limits, np.int64)), signal[1:]
     compiled = [getattr(call, "func", call) for call in calls]
 
+    def is_compiling() -> bool:
+        return any(getattr(function, "signatures", None) == [] for function in compiled)
+
     def state() -> str:
-        if any(getattr(function, "signatures", None) == [] for function in compiled):
+        if is_compiling():
             return "compiling, which only the first run needs"
         return f"{signal[1]:,} so far" if limits else ""
 
+    if brief.get() and not is_compiling():
+        return [call(signal) for call in calls], signal[1:]
     pieces = [partial(call, signal) for call in calls]
     return run_all(label, pieces, stop=partial(signal.put, 0, 1), describe=state), signal[1:]
 

@@ -10,7 +10,18 @@ import numpy as np
 
 from ..errors import LimitError
 from ..kernels.arrays import filled, grown, size_at
-from ..kernels.bits import bit, copy_set, fill_below, list_members, lowest, meets, next_member, sort_sets, words_for
+from ..kernels.bits import (
+    bit,
+    copy_set,
+    fill_below,
+    list_members,
+    lowest,
+    meets,
+    next_member,
+    size_of,
+    sort_sets,
+    words_for,
+)
 from ..kernels.jit import add_shared, helper, kernel, routine, run_counting, stopped
 from ..pool import joined
 from ..ragged import Array, Ragged, spread
@@ -22,6 +33,10 @@ GENERATOR_CAP = 1000
 _COUNTED_CAPS = 10
 _WINDOW_BITS = 1 << 26
 _CHARGED_AT_ONCE = 1 << 16
+
+
+# For some concepts, how many generators are listed and how many found; then the listed ones' sizes and members.
+Piece = tuple[Array, Array, Array, Array]
 
 
 class Generators(NamedTuple):
@@ -58,18 +73,19 @@ class _Scratch(NamedTuple):
     met_once: Array
 
 
-def minimal_generators(
-    intents: Ragged, attribute_count: int, parts: list[Faces], cap: int = GENERATOR_CAP
-) -> Generators:
+def generator_pieces(intents: Ragged, attribute_count: int, part: Faces, cap: int = GENERATOR_CAP) -> list[Piece]:
     """Lists at most max(|B|, cap) for each concept."""
     # The numbers that may be stored. Little is derived from them.
     room = 2 * most_cells()
-    calls = calls_over_faces(parts, _generate, intents, attribute_count, cap, room)
-    # The last part is the bottom, the longest single piece, so it starts first.
-    pieces, (_, stored) = run_counting("Finding generators", calls[::-1], [1 << 62, room])
+    calls = calls_over_faces([part], _generate, intents, attribute_count, cap, room)
+    pieces, (_, stored) = run_counting("Finding generators", calls, [1 << 62, room])
     if stored > room:
         raise LimitError("the minimal generators need more memory than is free; raise the minimum support")
-    listed, counts, sizes, values = joined(pieces[::-1])
+    return pieces
+
+
+def generators_of(pieces: list[Piece]) -> Generators:
+    listed, counts, sizes, values = joined(pieces)
     return Generators(np.cumsum(np.concatenate([[0], listed])), Ragged.from_sizes(sizes, values), counts)
 
 
@@ -99,7 +115,7 @@ def _generate(
     first: int,
     last: int,
     signal: Array,
-) -> tuple[Array, Array, Array, Array]:
+) -> Piece:
     listed, counts = filled(last - first, 0), filled(last - first, 0)
     sizes, values = np.empty(4 * (last - first), np.int32), np.empty(16 * (last - first), np.int32)
     places = filled(attribute_count, -1)
@@ -114,9 +130,9 @@ def _generate(
         while True:
             if width > len(scratch.hits) or face_count >= len(scratch.faces) or cap + 2 > len(scratch.found):
                 scratch = _scratch_for(max(width, 64), max(face_count, 64), cap)
-            _load(scratch, places, intents, part, index, width)
+            open_faces = _load(scratch, places, intents, part, index, width)
             limit = cap + 1 if size == attribute_count else _COUNTED_CAPS * cap
-            count = _transversals(scratch, width, face_count, cap, limit, signal)
+            count = _transversals(scratch, width, open_faces, cap, limit, signal)
             if count > cap or width == size or stopped(signal):
                 break
             width = min(size, 2 * width)
@@ -139,15 +155,19 @@ def _generate(
 
 
 @helper
-def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index: int, width: int) -> None:
-    """Sorted faces make the search quick, and a capped list the same however the faces were found."""
+def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index: int, width: int) -> int:
+    """Returns how many faces are left to meet.
+
+    Sorted faces make the search quick, and a capped list the same however the faces were found.
+    """
     face_count, words = size_at(part.above, index), words_for(width)
     place_intent(places, intents, part.first + index, width)
     for face in range(face_count):
         load_face(scratch.faces, face, places, width, part.sets, part.above.values[part.above.offsets[index] + face])
     place_intent(places, intents, part.first + index, 0)
+    face_count = _choose_forced(scratch, face_count, words)
     sort_sets(scratch.faces, 0, face_count, words)
-    for place in range(width):
+    for place in range(width if face_count else 0):
         fill_below(scratch.hits, place, words_for(face_count), 0)
     for face in range(face_count):
         for word in range(words):
@@ -155,6 +175,22 @@ def _load(scratch: _Scratch, places: Array, intents: Ragged, part: Faces, index:
             while rest:
                 scratch.hits[(word << 6) + lowest(rest), face >> 6] |= bit(face)
                 rest &= rest - 1
+    return face_count
+
+
+@helper
+def _choose_forced(scratch: _Scratch, face_count: int, words: int) -> int:
+    """A face of one attribute puts it into every generator. Keeps the faces that these do not meet."""
+    fill_below(scratch.chosen, 0, words, 0)
+    for face in range(face_count):
+        is_single = size_of(scratch.faces, face, words) == 1
+        for word in range(words):
+            scratch.chosen[0, word] |= scratch.faces[face, word] * is_single
+    kept = 0
+    for face in range(face_count):
+        copy_set(scratch.faces, face, scratch.faces, kept, words)
+        kept += not meets(scratch.faces, face, scratch.chosen, 0, words)
+    return kept
 
 
 @helper
@@ -162,9 +198,8 @@ def _transversals(scratch: _Scratch, width: int, face_count: int, cap: int, limi
     """Counts generators up to `limit`, and writes the first `cap` of them to `found`."""
     words, face_words = words_for(width), words_for(face_count)
     if not face_count:
-        fill_below(scratch.found, 0, words, 0)
+        copy_set(scratch.chosen, 0, scratch.found, 0, words)
         return 1
-    fill_below(scratch.chosen, 0, words, 0)
     fill_below(scratch.allowed, 0, words, width)
     fill_below(scratch.unmet, 0, face_words, face_count)
     fill_below(scratch.met_once, 0, face_words, 0)

@@ -15,12 +15,12 @@ from ..measures import BOUNDS, COLUMNS, STABILITIES, becr, extensional, intensio
 from ..measures.further import Scoring, function_of
 from ..measures.missing import HALVING, Decay, decay_of
 from ..measures.ranking import Ranking, Scope
-from ..pool import run_all
+from ..pool import briefly, run_all
 from ..ragged import Array, Ragged
 from . import choosing, order
 from .columns import Columns, columns_of, extent_sizes, extents_of
 from .faces import Faces, bottom_faces, faces_from_context
-from .generators import Generators, minimal_generators
+from .generators import Generators, Piece, generator_pieces, generators_of
 from .incidence import Incidence, inverse
 from .shape import Shape, shape_of
 from .steps import Links
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ..rules import Rules
 
 _WORTH_THREADS = 2000
+_FEW_NUMBERS = 2000
 _INDEPENDENT = ("log_stability", "extensional_stability", "key", "leverage")
 
 
@@ -94,7 +95,11 @@ class Lattice:
     def generators(self) -> Generators:
         if self.whole:
             return self.whole[0].generators.take(self.whole[1])
-        return minimal_generators(self.intents, self.incidence.attribute_count, self._faces)
+        with briefly(self._is_small):
+            generators = generators_of(self._inner_generators + self._bottom_generators)
+        # The pieces take as much memory as the whole.
+        vars(self).pop("_inner_generators", None)
+        return generators
 
     @cached_property
     def keys(self) -> Array:
@@ -122,20 +127,24 @@ class Lattice:
     def measure(self, name: str) -> Array:
         """A read-only array with a value for each concept: NaN where it is unknown or undefined."""
         if name not in self._values:
-            self._values.update({key: _frozen(values) for key, values in self._compute(name).items()})
+            with briefly(self._is_small):
+                self._values.update({key: _frozen(values) for key, values in self._compute(name).items()})
         return self._values[name]
 
     def compute(self, names: Sequence[str]) -> None:
         """Computes the covers and several measures side by side, which is quicker than asking for each in turn."""
         wanted = set(names) - self._values.keys()
         if wanted and self.link is not None and len(self) >= _WORTH_THREADS:
-            # Each has stretches that only one core can work on. No two of a round share unfinished work.
-            with_becr = "becr" in wanted
-            run_all("", [lambda: self._links, lambda: with_becr and self._counted_attributes])
-            independent: list[Callable[[], object]] = [
-                partial(self.measure, name) for name in _INDEPENDENT if name in wanted
-            ]
-            run_all("", [lambda: with_becr and self.generators, lambda: self.covers, *independent])
+            # Each has stretches that only one core can work on. No two that run together share unfinished work.
+            def from_links() -> None:
+                _ = self._links
+                measures = [partial(self.measure, name) for name in _INDEPENDENT if name in wanted]
+                generators = [lambda: self._inner_generators] * ("becr" in wanted and "generators" not in vars(self))
+                _side_by_side(*generators, lambda: self.covers, *measures)
+
+            _ = self.keys
+            for_becr = [lambda: self._bottom_generators, lambda: self._counted_attributes] * ("becr" in wanted)
+            _side_by_side(from_links, *for_becr)
         for name in names:
             self.measure(name)
 
@@ -295,6 +304,10 @@ class Lattice:
         return intensional.from_context(self.incidence, self.columns, self.intents, self.supports, decay)
 
     @property
+    def _is_small(self) -> bool:
+        return len(self.intents.values) + len(self.incidence.rows.values) < _FEW_NUMBERS
+
+    @property
     def _has_bottom(self) -> bool:
         return len(self) > 0 and len(self.intents.at(len(self) - 1)) == self.incidence.attribute_count
 
@@ -306,15 +319,37 @@ class Lattice:
     @cached_property
     def _links(self) -> Links:
         assert self.link is not None
-        return self.link() if self._inner_count else Links([], Ragged.from_lists([]))
+        with briefly(self._is_small):
+            return self.link() if self._inner_count else Links([], Ragged.from_lists([]))
+
+    @property
+    def _faces(self) -> list[Faces]:
+        return [self._inner_faces, *self._bottom_faces]
 
     @cached_property
-    def _faces(self) -> list[Faces]:
+    def _inner_faces(self) -> Faces:
         if self.link is not None:
-            inner = Faces(0, self._links.uppers, self.intents)
-        else:
-            inner = faces_from_context(self.incidence, self.columns, self.intents, self._inner_count)
-        return [inner, bottom_faces(self.incidence, len(self) - 1)] if self._has_bottom else [inner]
+            return Faces(0, self._links.uppers, self.intents)
+        return faces_from_context(self.incidence, self.columns, self.intents, self._inner_count)
+
+    @cached_property
+    def _bottom_faces(self) -> list[Faces]:
+        return [bottom_faces(self.incidence, len(self) - 1)] if self._has_bottom else []
+
+    @cached_property
+    def _inner_generators(self) -> list[Piece]:
+        return generator_pieces(self.intents, self.incidence.attribute_count, self._inner_faces)
+
+    @cached_property
+    def _bottom_generators(self) -> list[Piece]:
+        """The longest single piece of work. It needs no covers, so it can start before the rest."""
+        count = self.incidence.attribute_count
+        return [piece for part in self._bottom_faces for piece in generator_pieces(self.intents, count, part)]
+
+
+def _side_by_side(*tasks: Callable[[], object]) -> None:
+    """A thread each, since a task mostly waits for pieces of its own."""
+    run_all("", tasks, workers=len(tasks))
 
 
 def _frozen(values: Array) -> Array:

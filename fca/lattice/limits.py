@@ -1,6 +1,8 @@
 """Searches within limits on concepts and memory, and finds a minimum support that fits."""
 
+import time
 from dataclasses import dataclass
+from functools import lru_cache
 
 import psutil
 
@@ -24,7 +26,13 @@ TOO_BIG_FOR_MEMORY = "needs more memory than is free"
 
 
 def most_cells() -> int:
-    return psutil.virtual_memory().available // _BYTES_PER_CELL
+    return _free_memory(int(time.monotonic() * 100)) // _BYTES_PER_CELL
+
+
+@lru_cache(1)
+def _free_memory(_moment: int) -> int:
+    """Asking each time would be a good part of a tiny analysis."""
+    return psutil.virtual_memory().available
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,9 @@ def priorities(clauses: Sequence[Sides], attribute_count: int) -> Array:
 
 
 def requirements_of(incidence: Incidence, clauses: Sequence[Sides] = (), min_delta: int = 0) -> Requirements:
+    if not clauses:
+        nowhere = Ragged(np.zeros(incidence.attribute_count + 1, np.int64), np.zeros(0, np.int32))
+        return Requirements(nowhere, nowhere, 0, min_delta)
     on_left, on_right = (
         transposed(Ragged.from_lists(clause[side] for clause in clauses), incidence.attribute_count) for side in (0, 1)
     )

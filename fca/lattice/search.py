@@ -17,7 +17,7 @@ import numpy as np
 from ..kernels.arrays import filled, grown, identity, size_at
 from ..kernels.bits import below, bit, fill_below, fill_between, list_members, next_member, size_of
 from ..kernels.jit import add_shared, helper, kernel, routine, run_counting, stopped
-from ..pool import joined, spans
+from ..pool import briefly, joined, spans
 from ..ragged import Array
 from .branch import (
     Table,
@@ -100,16 +100,20 @@ def search(
     longest_row = int(incidence.rows.sizes().max(initial=0))
     job = _Job(incidence, requirements, min_weight, longest_row, budget)
     calls = [partial(_search_branches, job, *span) for span in branch_spans(incidence)]
-    pieces, totals = run_counting("Finding concepts", calls, budget._replace(cells=_ANY_NUMBER))
+    with briefly(_is_tiny(incidence)):
+        pieces, totals = run_counting("Finding concepts", calls, budget._replace(cells=_ANY_NUMBER))
     if np.any(totals > budget):
         return None, totals
     return Found(*joined(pieces)), totals
 
 
+def _is_tiny(incidence: Incidence) -> bool:
+    return min(incidence.object_count, incidence.attribute_count) < 16 and len(incidence.rows.values) < 4096
+
+
 def branch_spans(incidence: Incidence) -> list[tuple[int, int]]:
     """Pieces of work. Threads would only slow a tiny context down."""
-    tiny = min(incidence.object_count, incidence.attribute_count) < 16 and len(incidence.rows.values) < 4096
-    if tiny or not incidence.attribute_count:
+    if _is_tiny(incidence) or not incidence.attribute_count:
         return [(0, incidence.attribute_count)]
     # A branch can be long for the attributes after it or for its rows, so neither is let pile up in one piece.
     by_count = np.ravel(spans(incidence.attribute_count, 1))

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernels.arrays import filled, first_at_least, group, grown, longest, size_at
-from ..kernels.bits import keep_minimal, words_for
+from ..kernels.arrays import filled, first_at_least, group, grown, holds, longest
+from ..kernels.bits import bit, popcount
 from ..kernels.jit import helper, kernel, routine, run_kernels, stopped
 from ..ragged import Array, Ragged
-from .faces import load_face, place_intent
+from .covering import covers_among
 from .incidence import Incidence
 from .search import TRAIL_WIDTH, Found, branch_spans
 
@@ -56,12 +56,18 @@ class _Nodes(NamedTuple):
 
 
 class _Tables(NamedTuple):
-    """The products of the finished concepts of one branch: ascending attributes, and where they lead."""
+    """The products of the finished concepts of one branch: ascending attributes, and where they lead.
+
+    An attribute of a concept's own intent leads back to it, and is not listed. The 64 most frequent attributes, from
+    `common` on, need no search: beside a concept's start and end, `spans` has as bits those listed and those it owns.
+    """
 
     spans: Array
     attributes: Array
     targets: Array
+    intents: Ragged
     first: int
+    common: int
 
 
 def tree_of(found: Found) -> Tree:
@@ -119,16 +125,24 @@ def _link_branches(
         triple = 3 * by_anchor[step]
         steps.sources[step], steps.targets[step] = triples[triple], triples[triple + 1]
         anchors[step], keys[step] = triples[triple + 2], triples[triple + 1] - base
-    sizes, uppers = _covers(steps, anchors, group(keys, count), intents, base, len(tree.starts), signal)
+    sizes, uppers = covers_among(steps.sources, anchors, group(keys, count), intents, base, len(tree.starts), signal)
     return steps, sizes, uppers
 
 
 @helper
 def _product(tables: _Tables, concept: int, attribute: int) -> int:
     """concept·attribute, or -1 if that is too rare or in another branch."""
-    end = tables.spans[concept - tables.first, 1]
-    index = first_at_least(tables.attributes, tables.spans[concept - tables.first, 0], end, attribute)
-    return int(tables.targets[index]) if index < end and tables.attributes[index] == attribute else -1
+    row = np.uint64(concept - tables.first)
+    end = tables.spans[row, 1]
+    if attribute >= tables.common:
+        wanted = bit(attribute - tables.common)
+        if tables.spans[row, 2] & wanted:
+            return int(tables.targets[np.uint64(end - popcount(tables.spans[row, 2] & -wanted))])
+        return concept if tables.spans[row, 3] & wanted else -1
+    index = first_at_least(tables.attributes, tables.spans[row, 0], end, attribute)
+    if index < end and tables.attributes[index] == attribute:
+        return int(tables.targets[index])
+    return concept if holds(tables.intents, concept, attribute) else -1
 
 
 @helper
@@ -157,16 +171,16 @@ def _steps_inside(
 ) -> tuple[_Tables, Array, int]:
     """Replays a branch's trail."""
     first, count = tree.starts[branch], tree.starts[branch + 1] - tree.starts[branch]
-    spans = np.empty((count, 2), np.int64)
-    tables = _Tables(spans, np.empty(24 * count, np.int32), np.empty(24 * count, np.int32), first)
+    spans, common = np.empty((count, 4), np.int64), len(tree.starts) - 1 - 64
+    tables = _Tables(spans, np.empty(16 * count, np.int32), np.empty(16 * count, np.int32), intents, first, common)
     widest, state = longest(intents, first, first + count), np.zeros(6, np.int64)
     replay = _Replay(np.empty(widest + 2, np.int32), np.zeros(widest + 2, np.int64), np.empty(256, np.int32), state)
     state[0], state[4], state[5] = tree.trail.offsets[branch], first - 1, end
-    while not _replay(tree.trail, branch, intents, widest, tables, triples, replay, signal) and not stopped(signal):
+    while not _replay(tree.trail, branch, tables, triples, replay, signal) and not stopped(signal):
         top, used, end = state[2], state[3], state[5]
-        if used + top + widest > len(tables.attributes):
-            room = used + top + widest
-            tables = _Tables(spans, grown(tables.attributes[:used], room), grown(tables.targets[:used], room), first)
+        if used + top > len(tables.attributes):
+            attributes, targets = grown(tables.attributes[:used], used + top), grown(tables.targets[:used], used + top)
+            tables = _Tables(spans, attributes, targets, intents, first, common)
         if end + top > len(triples):
             triples = grown(triples[:end], end + top)
         if 2 * top + 3 > len(replay.pending):
@@ -178,8 +192,6 @@ def _steps_inside(
 def _replay(
     trails: Ragged,
     branch: int,
-    intents: Ragged,
-    widest: int,
     tables: _Tables,
     triples: Array,
     replay: _Replay,
@@ -190,11 +202,11 @@ def _replay(
     attempt, depth, top, used, concept, end = state[0], state[1], state[2], state[3], state[4], state[5]
     trail, stop = trails.values, trails.offsets[branch + 1]
     while (attempt < stop or depth) and not stopped(signal):
-        if used + top + widest > len(tables.attributes) or end + top > len(triples) or 2 * top + 3 > len(pending):
+        if used + top > len(tables.attributes) or end + top > len(triples) or 2 * top + 3 > len(pending):
             break
         floor = floors[depth]
         if attempt == stop or trail[attempt] < depth:
-            used = _finish(tables, used, path[depth], intents, pending, floor, top)
+            used = _finish(tables, used, path[depth], pending, floor, top)
             end = _emit(path[depth], pending, floor, top, triples, end)
             depth, top = depth - 1, floor
             continue
@@ -225,21 +237,24 @@ def _inherit(tables: _Tables, pending: Array, floor: int, stop: int, attribute: 
 
 
 @helper
-def _finish(tables: _Tables, used: int, concept: int, intents: Ragged, pending: Array, entry: int, top: int) -> int:
-    """Files a concept's products. An attribute of its own intent leads back to itself."""
-    tables.spans[concept - tables.first, 0] = used
-    own, own_end = intents.offsets[concept], intents.offsets[concept + 1]
-    while entry < top or own < own_end:
-        outer = pending[entry] if entry < top else _NO_ANCHOR
-        inner = intents.values[own] if own < own_end else _NO_ANCHOR
-        leaves = outer < inner
-        tables.attributes[used] = min(outer, inner)
-        tables.targets[used] = pending[min(entry, top - 3) + 1] if leaves else concept
-        entry += 3 * leaves
-        own += not leaves
+def _finish(tables: _Tables, used: int, concept: int, pending: Array, floor: int, top: int) -> int:
+    """Files a concept's products."""
+    row, listed, owned = concept - tables.first, 0, 0
+    tables.spans[row, 0] = used
+    for entry in range(floor, top, 3):
+        attribute = tables.attributes[np.uint64(used)] = pending[np.uint64(entry)]
+        tables.targets[np.uint64(used)] = pending[np.uint64(entry + 1)]
+        listed |= _common_bit(tables, attribute)
         used += 1
-    tables.spans[concept - tables.first, 1] = used
+    for position in range(np.uint64(tables.intents.offsets[concept]), np.uint64(tables.intents.offsets[concept + 1])):
+        owned |= _common_bit(tables, tables.intents.values[position])
+    tables.spans[row, 1], tables.spans[row, 2], tables.spans[row, 3] = used, listed, owned
     return used
+
+
+@helper
+def _common_bit(tables: _Tables, attribute: int) -> int:
+    return bit(attribute - tables.common) * (attribute >= tables.common)
 
 
 @helper
@@ -257,13 +272,15 @@ def _steps_from_outside(
 ) -> tuple[Array, int]:
     """The steps that add the branch's own attribute, from the top and from later branches."""
     root = tables.first
-    images = np.empty(tables.spans[0, 1] - tables.spans[0, 0] + 1, np.int32)
+    listed = tables.attributes[tables.spans[0, 0] : tables.spans[0, 1]]
+    owned = tables.intents.values[tables.intents.offsets[root] : tables.intents.offsets[root + 1]]
+    images = np.empty(len(listed) + len(owned) + 2, np.int32)
     images[0] = root
     if end + 3 > len(triples):
         triples = grown(triples, end + 3)
     end = _append(triples, end, 0, root, root)
-    for entry in range(tables.spans[0, 0], tables.spans[0, 1]):
-        other = tables.attributes[entry]
+    for index in range(len(listed) + len(owned)):
+        other = listed[index] if index < len(listed) else owned[index - len(listed)]
         concept = tree.starts[other]
         while other != branch and concept < tree.starts[other + 1]:
             if end + 3 > len(triples):
@@ -287,57 +304,3 @@ def _map_subtree(
             end = _append(triples, end, concept, image, tables.first)
             concept += 1
     return concept, end
-
-
-@routine
-def _covers(
-    steps: Steps, anchors: Array, into: Ragged, intents: Ragged, base: int, attribute_count: int, signal: Array
-) -> tuple[Array, Array]:
-    """Among the steps into a concept that share an anchor, the covers are those with minimal faces."""
-    count = len(into.offsets) - 1
-    sizes, uppers = filled(count, 0), np.empty(len(anchors), np.int32)
-    places = filled(attribute_count, -1)
-    faces = np.empty((64, 1), np.int64)
-    end = 0
-    for index in range(count):
-        if stopped(signal):
-            break
-        size = size_at(intents, base + index)
-        if size_at(into, index) > len(faces) or words_for(size) > faces.shape[1]:
-            faces = np.empty((size_at(into, index) + 64, words_for(size)), np.int64)
-        place_intent(places, intents, base + index, size)
-        start = end
-        end = _minimal_sources(steps, anchors, into, index, intents, places, size, faces, uppers, end)
-        place_intent(places, intents, base + index, 0)
-        sizes[index] = end - start
-    return sizes, uppers[:end]
-
-
-@helper
-def _minimal_sources(
-    steps: Steps,
-    anchors: Array,
-    into: Ragged,
-    index: int,
-    intents: Ragged,
-    places: Array,
-    size: int,
-    faces: Array,
-    uppers: Array,
-    end: int,
-) -> int:
-    position, stop = into.offsets[index], into.offsets[index + 1]
-    while position < stop:
-        rivals = position + 1
-        while rivals < stop and anchors[into.values[rivals]] == anchors[into.values[position]]:
-            rivals += 1
-        kept = 0
-        # Backwards, large intents tend to come first, and few faces are kept only to be dropped.
-        for rival in range(rivals - 1, position - 1, -1):
-            source = uppers[end + kept] = steps.sources[into.values[rival]]
-            if rivals - position > 1:
-                load_face(faces, kept, places, size, intents, source)
-            kept = keep_minimal(faces, uppers[end:], 0, kept, words_for(size))
-        end += kept
-        position = rivals
-    return end

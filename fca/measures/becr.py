@@ -8,7 +8,7 @@ The default reading leaves m's equals out of X, and so an attribute that has an 
 import numpy as np
 
 from ..kernels.arrays import filled, holds, longest, size_at
-from ..kernels.hashing import slot_of, table_of
+from ..kernels.hashing import expect, slot_of, table_of
 from ..kernels.jit import helper, kernel, run_kernels, run_over, stopped
 from ..lattice.columns import CHUNK_WORDS, Columns, empty_chunks, load_column, load_extent
 from ..lattice.faces import Faces, calls_over_faces, place_intent
@@ -59,36 +59,56 @@ def _count_attributes(
     signal: Array,
 ) -> Array:
     """For each concept: its base attributes under each reading, and its equivalent attributes."""
-    _, class_sizes, class_keys, implied = inclusions
+    _, class_sizes, class_keys, _ = inclusions
     counts = np.zeros((last - first, 3), np.int32)
     stronger_keys = np.zeros(len(class_keys), np.int64)
     rest, chunk = np.empty(longest(intents, first, last), np.int32), empty_chunks(2)
+    # Two concepts take turns at these rows, so that the slots of one are fetched while the other is counted.
+    rest_keys = np.empty((2, len(rest) + 1), np.int64)
     for concept in range(first, last):
         if stopped(signal):
             break
         intent = intents.values[intents.offsets[concept] : intents.offsets[concept + 1]]
-        key = base = literal = equivalent = 0
-        for attribute in intent:
-            key += incidence.keys[np.uint32(attribute)]
-        # Rarest first, so an attribute's turn comes after that of everything that implies it.
-        for signed in intent:
-            attribute = np.uint32(signed)
-            equivalent += size_at(incidence.columns, signed) == supports[concept]
-            if not class_sizes[attribute]:
+        base = literal = equivalent = 0
+        for ahead in range(concept + (concept > first), min(concept + 2, last)):
+            _keys_without(incidence.keys, inclusions, intents, ahead, stronger_keys, known, rest_keys)
+        for place, attribute in enumerate(intent):
+            equivalent += size_at(incidence.columns, attribute) == supports[concept]
+            equals, rest_key = class_sizes[np.uint32(attribute)], rest_keys[concept & 1, place]
+            if not equals:
                 continue
-            for position in range(implied.offsets[attribute], implied.offsets[signed + 1]):
-                stronger_keys[np.uint32(implied.values[position])] += class_keys[attribute]
-            rest_key = key - class_keys[attribute] - stronger_keys[attribute]
             # The empty set's key is 0. It is an intent here, or B would hold an all-true column.
             closed = rest_key == 0 or known[slot_of(known, rest_key)] != 0
-            if columns is not None and not closed and stronger_keys[attribute] and len(intent) < len(class_keys):
-                closed = _is_base(inclusions, columns, intent, signed, rest, chunk)
-            stronger_keys[attribute] = 0
-            base += closed & (class_sizes[attribute] == 1)
-            literal += closed * class_sizes[attribute]
+            if columns is not None and not closed and len(intent) < len(class_keys):
+                is_implied = rest_key != rest_keys[concept & 1, len(intent)] - class_keys[attribute]
+                closed = is_implied and _is_base(inclusions, columns, intent, attribute, rest, chunk)
+            base += closed & (equals == 1)
+            literal += closed * equals
         counts[concept - first, 0], counts[concept - first, 1] = base, literal
         counts[concept - first, 2] = equivalent if len(intent) > 1 else 0
     return counts
+
+
+@helper
+def _keys_without(
+    keys: Array, inclusions: Inclusions, intents: Ragged, concept: int, stronger_keys: Array, known: Array, out: Array
+) -> None:
+    """The key of B ∖ X for each attribute of the intent B, and after them that of B."""
+    _, class_sizes, class_keys, implied = inclusions
+    intent = intents.values[intents.offsets[concept] : intents.offsets[concept + 1]]
+    row, key = concept & 1, 0
+    for attribute in intent:
+        key += keys[np.uint32(attribute)]
+    out[row, len(intent)] = key
+    # Rarest first, so an attribute's turn comes after that of everything that implies it.
+    for place, signed in enumerate(intent):
+        attribute = np.uint32(signed)
+        if class_sizes[attribute]:
+            for position in range(implied.offsets[attribute], implied.offsets[signed + 1]):
+                stronger_keys[np.uint32(implied.values[position])] += class_keys[attribute]
+            out[row, place] = key - class_keys[attribute] - stronger_keys[attribute]
+            stronger_keys[attribute] = 0
+            expect(known, out[row, place])
 
 
 @helper
