@@ -1,6 +1,7 @@
 """Writing a lattice to Neo4j, and removing it."""
 
 import csv
+import gc
 import itertools
 import json
 import statistics
@@ -131,11 +132,14 @@ def publishing(data):
         (nodes, links), size = _tables(graph, first), graph.cypher(SIZE, lattice=first)
         for row in itertools.chain(*nodes.values()):
             del row["lattice"]
+        # The collector would walk the other loaders' rows during every load.
+        gc.freeze()
         assert graph.cypher(SIZE, lattice=_load_as_usual(graph, next(ids), nodes, links)).equals(size)
         drop()
         contenders = [lambda: graph.publish("loaded", lattice), lambda: _load_as_usual(graph, next(ids), nodes, links)]
         (ours, usual), _ = race(contenders, 2, drop, warm_up=False)
         removal, offline = statistics.median(removals), _import_offline(nodes, links, size)
+    gc.unfreeze()
     at_least("publishing mushroom against the usual loader", 3.5, usual / ours)
     at_least("publishing mushroom against the offline importer and indexes", 1, offline / ours)
     at_least("removing mushroom against publishing it", 1, ours / removal)

@@ -36,12 +36,20 @@ class VanishedError(ServerError):
     """Another transaction deleted a node that this one had found."""
 
 
+class _Column(list[Any]):
+    """The driver spells out every parameter for its debug log, even with that off: a third of our time in a load."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} values>"
+
+
 class Transaction:
     def __init__(self, inner: neo4j.ManagedTransaction) -> None:
         self._inner = inner
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        return self.run_text(statement(name), parameters)
+        columns = {key: _Column(value) for key, value in parameters.items() if isinstance(value, list)}
+        return self.run_text(statement(name), parameters | columns)
 
     def run_text(self, text: str, parameters: Row) -> list[Row]:
         return [record.data() for record in self._inner.run(text, parameters)]
