@@ -18,6 +18,7 @@ from .statements import statement
 T = TypeVar("T")
 Row = dict[str, Any]
 
+_SIMPLE = {str, int, float, bool}
 _NO_ROOM = re.compile("TransactionLogError|No space left|encountered a critical error")
 
 
@@ -144,6 +145,8 @@ class Gateway:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in _SIMPLE:
+        return value
     if isinstance(value, neo4j.graph.Node | neo4j.graph.Relationship):
         return dict(value.items())
     if isinstance(value, neo4j.graph.Path):

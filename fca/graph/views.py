@@ -93,8 +93,8 @@ class DatasetView:
 
     def cover_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:
         for page in self._pages(size, set_name):
-            rows = self._read("views/cover_page", **page)
-            pairs = [(row["lower"], upper) for row in rows for upper in sorted(row["uppers"])]
+            lowers, uppers = self._read("views/cover_page", **page)[0].values()
+            pairs = [(lower, upper) for lower, above in zip(lowers, uppers, strict=True) for upper in sorted(above)]
             yield pd.DataFrame(pairs, columns=["lower", "upper"], dtype=object)
         self.require_unchanged()
 
