@@ -35,10 +35,10 @@ class Categories(NamedTuple):
 def categories_of(column: Column) -> Categories:
     """2.50 is 2.5, 31/01/2024 is 2024-01-31, and Red is red. Codes such as 007 stay as typed."""
     coded = column.values
-    if may_be_quantities(column) and not has_codes(column) and not has_trimmings(column):
+    if may_be_quantities(column) and not has_codes(column):
         with suppress(AmbiguousError):
             quantities = quantities_of(column)
-            if not len(quantities.strays):
+            if not len(quantities.strays) and (quantities.are_dates or not has_trimmings(column)):
                 distinct = Coded.of(pa.array(quantities.values + 0.0, from_pandas=True))
                 labels = [str(quantities.cut_at(value)) for value in distinct.labels.to_pylist()]
                 return Categories(Coded(pa.array(labels, pa.string()), distinct.codes), {})
