@@ -38,7 +38,7 @@ def table_columns(context: Context, incidence: Incidence, names: list[str], pair
     measured = {entry["column"] for entry in context.scaling if "cuts" in entry}
     columns, loose = [], []
     for source, ranks in by_source.items():
-        if source is not None and names[ranks[0]] in nested:
+        if source is not None and any(names[rank] in nested for rank in ranks):
             columns.append(TableColumn(source, ranks, False, Role.MEASUREMENT))
         elif source is not None and len(ranks) > 1 and _exclude_each_other(incidence, ranks):
             columns.append(TableColumn(source, ranks, True, Role.MEASUREMENT if source in measured else _role(ranks)))

@@ -38,7 +38,9 @@ def explore(
     """
     examples = read_context(context, **reading)
     if expert is not None and not callable(expert):
-        expert = TableExpert(read_context(expert, reuse=examples.scaling, **reading), examples)
+        # The expert must speak of the same attributes, however its own values lie.
+        pinned = [entry | {"pinned": True} for entry in examples.scaling]
+        expert = TableExpert(read_context(expert, reuse=pinned, **reading), examples)
     exploration = Exploration(examples, state)
     if expert is not None:
         exploration.ask(expert)

@@ -31,13 +31,14 @@ def from_sparse(matrix: Any, options: ReadingOptions) -> Context:
     # A cross that is stored twice is still a cross, though SciPy would add it up to 2.
     if not _are_marks(entries.data).all():
         entries.sum_duplicates()
-    if len(strays := np.flatnonzero(~_are_marks(entries.data))):
+    is_read = _are_marks(entries.data) if options["shape"] is None else ~np.isnan(entries.data)
+    if len(strays := np.flatnonzero(~is_read)):
         row, column, value = (each[strays[0]] for each in (entries.row, entries.col, entries.data))
         raise InputError(
             f"row {row}, column {column}: a sparse matrix must hold 0 and 1, or booleans; got {value}. "
-            "For a cross wherever it is positive, pass matrix > 0"
+            f"For a cross wherever it is positive, pass matrix > 0, or give {option('shape', 'cross')}"
         )
-    crossed = entries.data != 0
+    crossed = entries.data > 0
     return _cross_table(matrix.shape, entries.row[crossed], entries.col[crossed])
 
 

@@ -89,6 +89,12 @@ class NewRows:
     def _scaled(self, table: Table, options: ReadingOptions, entries: Mapping[str, Mapping[str, Any]]) -> Context:
         names = [column.name for column in table.columns]
         _require_columns(entries, names)
+        # In a table of counts, a column may have held only 0 and 1 so far.
+        if any("marks" in entry.get("notation", {}) for entry in entries.values()):
+            entries = {
+                name: {**entry, "notation": {**entry.get("notation", {}), "marks": "loose"}}
+                for name, entry in entries.items()
+            }
         parts = {
             name: apply_fitted(table.column(name), entry, self._values.get(name, {})) for name, entry in entries.items()
         }

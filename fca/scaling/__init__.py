@@ -9,13 +9,20 @@ _KIND_OF = {"cross": "one attribute each", "ignore": "left out"}
 
 
 def summary_lines(scaling: Sequence[Mapping[str, Any]]) -> list[str]:
-    """What was done with each column. Columns share a line if they were treated alike, or in a wide table."""
+    """What was done with each column, and then the notes on any.
+
+    Columns share a line if they were treated alike, or in a wide table.
+    """
     groups = _grouped(scaling, [entry["description"] for entry in scaling])
     if len(groups) > _MOST_LINES:
         kinds = [entry["description"] if entry["scale"] in ("ignore", "objects") else None for entry in scaling]
         scales = [_KIND_OF.get(entry["scale"], entry["scale"]) for entry in scaling]
         groups = _grouped(scaling, [kind or scale for kind, scale in zip(kinds, scales, strict=True)])
-    return [f"{_listed(columns)}: {description}" for description, columns in groups.items()]
+    noted: dict[str, list[str]] = {}
+    for entry in scaling:
+        for note in entry.get("notes", ()):
+            noted.setdefault(note, []).append(entry["column"] or "(unnamed)")
+    return [f"{_listed(columns)}: {text}" for text, columns in [*groups.items(), *noted.items()]]
 
 
 def _grouped(scaling: Sequence[Mapping[str, Any]], descriptions: list[str]) -> dict[str, list[str]]:

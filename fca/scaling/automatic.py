@@ -1,14 +1,15 @@
 """The scale that a column gets when none is given."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ..option_names import option
+from ..ragged import Array
 from . import words
-from .column import FEW_VALUES, SAMPLE_ROWS, Column, matching
-from .quantities import Quantities, has_codes, may_be_quantities, quantities_of
+from .categories import words_among, writes_lists
+from .column import FEW_VALUES, SAMPLE_ROWS, Column
+from .quantities import AmbiguousError, Quantities, has_codes, may_be_quantities, quantities_of
 from .scales import Scaled, apply, not_a_mark
 from .spec import Scale
 
@@ -22,26 +23,23 @@ _SLIP_SHARE = 0.05
 _STRAY_SHARE = 0.1
 
 
-def scale_values(column: Column) -> Scaled:
-    """For a column that is not a yes/no column."""
-    if column.holds_lists:
+def scale_values(column: Column, headings: Collection[str]) -> Scaled:
+    """For a column that is not a yes/no column. `headings` are those of its table."""
+    if column.holds_lists or writes_lists(column):
         return apply(column, Scale("multi"))
     last_word = words.words_of(column.name)[-1]
     if column.has_many_values:
-        if last_word in words.IDENTIFIERS:
+        quantities = _quantities_in(column)
+        if _identifies(column, quantities, headings):
             return _left_out(column, "identifier")
-        if last_word not in words.CODES and may_be_quantities(column) and not has_codes(column):
-            quantities = quantities_of(column)
-            if _counts_rows(quantities):
-                return _left_out(column, "identifier")
-            if _are_measurements(quantities):
+        if quantities is not None:
+            # A few cells such as `about 12` do not make numbers categories; they are reported.
+            strays, values = words_among(column, quantities)[1], quantities.values
+            if len(strays) <= max(1, _STRAY_SHARE * np.count_nonzero(~np.isnan(values))) and _are_many(values):
                 return apply(column, Scale("bins"), quantities)
-            if not len(quantities.strays):
+            if not len(strays):
                 # Ten numbers can have more than ten spellings.
                 return apply(column, Scale("nominal"))
-    if (failed := matching(column.values.labels, words.SHEET_ERROR)).any():
-        row = int(np.argmax(column.values.per_row(failed, False)))
-        raise column.error(row, f"is a spreadsheet's error. Correct it, or list it with {option('missing')}")
     distinct = len(column.values.labels)
     if distinct == 1 and column.filled == len(column) > 1:
         return _left_out(column, "constant")
@@ -87,7 +85,7 @@ def require_no_slips(columns: Sequence[Column]) -> None:
         # Beside a single column of marks, small numbers are as likely to be counts.
         among_marks = 2 * clean >= len(columns) and (clean > 1 or not is_figure)
         if among_marks or clean + len(suspects) > max(2, len(columns) / 2):
-            raise not_a_mark(column)
+            raise not_a_mark(column, column.non_marks()[0])
 
 
 def _has_slips(column: Column) -> bool:
@@ -99,16 +97,43 @@ def _has_slips(column: Column) -> bool:
     return len(strays) <= min(most, column.filled - len(strays))
 
 
-def _counts_rows(quantities: Quantities) -> bool:
-    values = quantities.values
-    return not quantities.are_dates and values[-1] - values[0] == len(values) - 1 and bool((np.diff(values) == 1).all())
+def _quantities_in(column: Column) -> Quantities | None:
+    """None for text and codes, and for what may be read in two ways under a name that says it identifies."""
+    last_word = words.words_of(column.name)[-1]
+    if last_word in words.CODES or not may_be_quantities(column) or has_codes(column):
+        return None
+    try:
+        return quantities_of(column)
+    except AmbiguousError:
+        if last_word in words.IDENTIFIERS:
+            return None
+        raise
 
 
-def _are_measurements(quantities: Quantities) -> bool:
-    """A few cells of other text do not make numbers categories; they are reported."""
-    values = quantities.values
-    if len(quantities.strays) > max(1, _STRAY_SHARE * np.count_nonzero(~np.isnan(values))):
+def _identifies(column: Column, quantities: Quantities | None, headings: Collection[str]) -> bool:
+    """The values come first. Only text and whole numbers need the column's name to decide."""
+    *subject, last_word = words.words_of(column.name)
+    # Number alone may head counts, and No beside Yes heads answers.
+    is_answer = last_word == "no" and words.words_of(" ".join([*subject, "yes"])) in map(words.words_of, headings)
+    is_called_so = last_word in words.SURE_IDENTIFIERS or (last_word in words.IDENTIFIERS and not is_answer)
+    is_surely_called_so = is_called_so and (bool(subject) or last_word in words.SURE_IDENTIFIERS)
+    if quantities is None:
+        return is_surely_called_so
+    if quantities.are_dates:
         return False
+    values = quantities.values
+    if values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all():
+        return True
+    if not is_called_so or (values > np.floor(values)).any() or quantities.notation.keys() & {"unit", "currency"}:
+        return False
+    if is_surely_called_so:
+        return True
+    # Counts would repeat by chance, unless they are few for their range.
+    is_crowded = len(values) ** 2 > FEW_VALUES * np.ptp(values)
+    return column.different == len(column) and bool(is_crowded or column.counts_up)
+
+
+def _are_many(values: Array) -> bool:
     return any(len(np.unique(part[~np.isnan(part)])) > FEW_VALUES for part in (values[:SAMPLE_ROWS], values))
 
 

@@ -1,10 +1,12 @@
 """The values of a column as categories, with the spellings of one value merged."""
 
+import json
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +15,24 @@ import pyarrow.compute as pc
 
 from ..ragged import Array, Ragged
 from . import words
-from .column import Coded, Column, matching
-from .quantities import AmbiguousError, has_codes, has_trimmings, may_be_quantities, quantities_of
+from .column import FEW_VALUES, LIST_SEPARATOR, Coded, Column, matching
+from .quantities import (
+    AmbiguousError,
+    Quantities,
+    has_codes,
+    has_months,
+    has_trimmings,
+    may_be_quantities,
+    quantities_of,
+)
 
 SEPARATORS = ";|,"
 _WORDS = re.compile(r"[^\W\d_]{3,}(?:[ /&'-]+[^\W\d_]+)*")
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*["]"""
+_LIST = rf"[\[{{](?:{_QUOTED}|[^\[\]{{}}'\":])*[\]}}]"
+_LIST_OF_TEXTS = rf"\[(?:\s*(?:{_QUOTED}),?)*\s*\]"
+_ITEM = re.compile(rf"{_QUOTED}|[^\s{SEPARATORS}][^{SEPARATORS}]*")
 
 
 class Categories(NamedTuple):
@@ -36,9 +51,9 @@ class Categories(NamedTuple):
 
 
 def categories_of(column: Column) -> Categories:
-    """2.50 is 2.5, 31/01/2024 is 2024-01-31, and Red is red. Codes such as 007 stay as typed."""
+    """2.50 is 2.5, 31/01/2024 is 2024-01-31, and Red is red. Months, and codes such as 007, stay as typed."""
     coded = column.values
-    if may_be_quantities(column) and not has_codes(column):
+    if may_be_quantities(column) and not has_codes(column) and not has_months(column):
         with suppress(AmbiguousError):
             quantities = quantities_of(column)
             if not len(quantities.strays) and (quantities.are_dates or not has_trimmings(column)):
@@ -46,6 +61,17 @@ def categories_of(column: Column) -> Categories:
                 labels = [str(quantities.cut_at(value)) for value in distinct.labels.to_pylist()]
                 return Categories(Coded(pa.array(labels, pa.string()), distinct.codes), {}, quantities.notation)
     return merged_words(coded)
+
+
+def words_among(column: Column, quantities: Quantities) -> tuple[Coded, Array]:
+    """The few words that stand among numbers or dates, such as Unknown, and the rows that hold any other text."""
+    strays, none = quantities.strays, Coded(pa.array([], pa.string()), np.zeros(0, np.int32))
+    if not len(strays) or np.isnan(quantities.values).all():
+        return none, strays
+    labels, codes = column.values
+    is_word = matching(labels, words.WORD) & np.isin(np.arange(len(labels)), codes[strays])
+    found = merged_words(column.values.without(~is_word)).coded
+    return (none, strays) if len(found.labels) > FEW_VALUES else (found, strays[found.codes[strays] < 0])
 
 
 def word_of(label: str) -> str | None:
@@ -91,6 +117,28 @@ def both_sides(column: Column) -> Coded:
         if side.any():
             labels[side] = max(zip(counts[side], labels[side], strict=True))[1]
     return coded.renamed(pa.array(labels, pa.string()))
+
+
+def writes_lists(column: Column) -> bool:
+    """Whether each cell is a list of texts as programs print it, such as ['tea', 'jam']."""
+    if not column.is_text or not matching(column.sample.values.labels, _LIST_OF_TEXTS).all():
+        return False
+    return len(column.values.labels) > 1 and bool(matching(column.values.labels, _LIST_OF_TEXTS).all())
+
+
+def unbracketed(column: Column) -> Column:
+    """If each cell is written like ['tea', 'jam'], [1, 2] or {a,b}, the column of those lists."""
+    labels, codes = column.values
+    if column.holds_lists or not len(labels) or not matching(labels, _LIST).all():
+        return column
+    lists = [LIST_SEPARATOR.join(map(_unquoted, _ITEM.findall(label[1:-1]))) for label in labels.to_pylist()]
+    return replace(column, cells=pa.array(lists, pa.string()).take(pa.array(codes, mask=codes < 0)), holds_lists=True)
+
+
+def _unquoted(item: str) -> str:
+    if item.startswith('"'):
+        return str(json.loads(item, strict=False)).encode(errors="replace").decode()
+    return re.sub(r"\\(['\\])", r"\1", item[1:-1]) if item.startswith("'") else item
 
 
 def split(column: Column, separator: str, known: Collection[str] = ()) -> tuple[Categories, Ragged]:

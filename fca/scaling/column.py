@@ -175,8 +175,11 @@ class Column:
     @cached_property
     def different(self) -> int:
         """How many different cells there are. Identifiers often count up, which takes no hashing to see."""
-        counts_up = self.integers is not None and (self.integers[1:] > self.integers[:-1]).all()
-        return len(self) if counts_up else len(self.spelled.labels)
+        return len(self) if self.counts_up else len(self.spelled.labels)
+
+    @property
+    def counts_up(self) -> bool:
+        return self.integers is not None and bool((self.integers[1:] > self.integers[:-1]).all())
 
     @cached_property
     def is_marks(self) -> bool:

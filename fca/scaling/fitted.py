@@ -8,16 +8,17 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..option_names import option
 from ..ragged import Array, Ragged
 from ..text import tidy
 from . import words
-from .categories import SEPARATORS, has_inner_capital, split, word_of
-from .column import LIST_SEPARATOR, Column, flags
+from .categories import SEPARATORS, has_inner_capital, split, unbracketed, word_of
+from .column import LIST_SEPARATOR, Coded, Column, flags
 from .quantities import quantities_as
-from .scales import Scaled, apply, by_rank
+from .scales import Scaled, apply, by_rank, with_words
 from .spec import Scale
 
 log = logging.getLogger("fca")
@@ -30,21 +31,30 @@ def apply_fitted(column: Column, entry: Mapping[str, Any], values: Mapping[str, 
     scale, notation = Scale.recorded(entry), entry.get("notation", {})
     column = _with_fitted_missing(column, notation)
     if scale.scale == "cross":
-        if scale.value is None:
+        if scale.value is None and "marks" not in notation:
             _require_none(column, column.non_marks(), "mark such as 1, 0, X or an empty cell")
         return apply(column, scale)
     if scale.cuts:
         holds = "dates" if isinstance(scale.cuts[0], str) else "numbers"
-        quantities = quantities_as(column, {"holds": holds, **notation})
-        _require_none(column, quantities.strays, quantities.kind)
-        return apply(column, scale, quantities)
+        return _cut(column, scale, {"holds": holds, **notation})
     if scale.order is not None:
         order = list(map(tidy, scale.order))
         return by_rank(column.name, scale, order, _categories(column, order, notation))
     attributes: list[tuple[str, str | None]] = list(values.items())
     if scale.scale == "multi":
+        column = column if scale.separator else unbracketed(column)
         return Scaled(scale, "", attributes, column.values.codes, _items(column, scale, list(values.values())))
     return Scaled(scale, "", attributes, _categories(column, list(values.values()), notation, bool(scale.exact)))
+
+
+def _cut(column: Column, scale: Scale, notation: Mapping[str, Any]) -> Scaled:
+    quantities, known = quantities_as(column, notation), notation.get("words", [])
+    strays, codes = quantities.strays, np.full(len(column), -1, np.int32)
+    if len(strays):
+        codes[strays] = positions(column.values.labels.to_pylist(), known)[column.values.codes[strays]]
+    _require_none(column, strays[codes[strays] < 0], quantities.kind)
+    scaled = apply(column, scale, quantities._replace(strays=strays[:0]))
+    return with_words(scaled, column.name, Coded(pa.array(known, pa.string()), codes))
 
 
 def _require_none(column: Column, strays: Array, kind: str) -> None:

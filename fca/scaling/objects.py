@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,27 +12,33 @@ from ..option_names import option
 from ..ragged import Array
 from . import words
 from .automatic import is_free_text
-from .column import Column, Table, matching
+from .categories import writes_lists
+from .column import FEW_VALUES, Column, Table, matching
 
 # In fewer rows, categories are often all different by chance.
 _TELLING_ROWS = 5
+_NEARLY_ALL = 0.8
 
 
-def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column]) -> Column | None:
-    """The one of the `free` columns that reads as names rather than as a property. `kept` are all but the ignored."""
+def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column], is_cross: bool) -> Column | None:
+    """The one of the `free` columns that reads as names rather than as a property. `kept` are all but the ignored.
+
+    If the user said that the table `is_cross`, the other columns may hold counts.
+    """
     if not free or table.index is not None:
         return None
     first = free[0] if free[0] is kept[0] else None
     if first is not None and (not first.name or (_is_called_names(first) and _mostly_differ(first))):
         return first
-    candidates = [column for column in free if not column.is_marks and not column.holds_lists]
+    candidates = [column for column in free if not (column.is_marks or column.holds_lists or writes_lists(column))]
     if len(kept) < 2:
         return None
     telling = table.row_count >= _TELLING_ROWS
     # A DataFrame has an index for names, so it takes more to see them in a column.
     trusted = telling or not table.is_frame
     if first in candidates and first is not None and table.row_count > 1:
-        heads_crosses = len(kept) > 2 and all(column.is_marks for column in kept[1:])
+        heads_counts = is_cross and (first.counts_up or not first.rows_matching(words.NO).any())
+        heads_crosses = len(kept) > 2 and (heads_counts or all(column.is_marks for column in kept[1:]))
         if _all_differ(first) and ((trusted and _is_words(first)) or (heads_crosses and _is_label(first))):
             return first
         if heads_crosses and trusted and _is_words(first) and _mostly_differ(first):
@@ -41,7 +48,16 @@ def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column]) ->
             return column
     if not telling:
         return None
-    return next((each for each in candidates if _is_words(each) and _all_differ(each) and not is_free_text(each)), None)
+    texts = [each for each in candidates if _is_words(each)]
+    # A name that repeats is numbered. Only the first column can be told from categories by fewer than eleven values.
+    long_enough = [each for each in texts if each.has_many_values or (each is first and len(each) >= FEW_VALUES)]
+    found = chain(filter(_all_differ, texts), filter(_nearly_all_differ, long_enough))
+    return next((each for each in found if not is_free_text(each)), None)
+
+
+def still_names(column: Column) -> bool:
+    """For a column that was taken for names in fewer rows, where categories may all have differed."""
+    return not column.name or 2 * column.different > len(column) or len(column) < _TELLING_ROWS
 
 
 def identifiers(column: Column, rows: Array | None = None) -> Sequence[Any]:
@@ -88,6 +104,11 @@ def _is_label(column: Column) -> bool:
 
 def _all_differ(column: Column) -> bool:
     return all(part.different == len(part) for part in (column.sample, column))
+
+
+def _nearly_all_differ(column: Column) -> bool:
+    are_different = all(part.different >= _NEARLY_ALL * len(part) for part in (column.sample, column))
+    return are_different and column.filled == len(column)
 
 
 def _mostly_differ(column: Column) -> bool:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from ..option_names import option
 from ..ragged import Array
-from .column import SAMPLE_ROWS, Column, flags, matching
+from .column import FEW_VALUES, SAMPLE_ROWS, Column, flags, matching
 from .spec import Cut, number_cut
 
 _SIGN = "[%$€£¥]"
@@ -29,6 +29,8 @@ _DATE_LIKE += r"|[a-z]{3,9} \d{1,2}, \d{4}.*"
 _DAYS = ["%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%d.%m.%Y"]
 _DAYS += [f"{first}{mark}{second}{mark}{year}" for first, second in (("%d", "%m"), ("%m", "%d"))
           for mark, year in (("/", "%Y"), ("-", "%Y"), ("/", "%y"))]  # fmt: skip
+_MONTH_LIKE = r"[a-z]{3}-\d\d|[a-z]{3,9}[ -]\d{4}|\d{4}[-/]\d\d|\d\d?/\d{4}"
+_MONTHS = ["%b-%y", "%b-%Y", "%b %Y", "%B %Y", "%B-%Y", "%Y-%m", "%Y/%m", "%m/%Y"]
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
@@ -71,7 +73,7 @@ def position_of(cut: Cut) -> float:
 
 def quantities_of(column: Column) -> Quantities:
     """The column as dates if most of its values look like dates, and otherwise as numbers."""
-    return _as_plain_numbers(column) or _as_dates(column) or _as_numbers(column)
+    return _as_plain_numbers(column) or _as_dates(column) or _as_months(column) or _as_numbers(column)
 
 
 def quantities_as(column: Column, fitted: Mapping[str, Any]) -> Quantities:
@@ -119,7 +121,14 @@ def may_be_quantities(column: Column) -> bool:
     """Whether most values start as a number or a date does."""
     labels = column.sample.values.labels if column.sample.filled else column.values.labels
     starts = matching(labels, rf"[-+−$€£¥ .,(]*\d.*|-?inf.*|{_DATE_LIKE}")
-    return column.notation.date_format is not None or 2 * int(starts.sum()) >= len(labels) > 0
+    if column.notation.date_format is not None or 2 * int(starts.sum()) >= len(labels) > 0:
+        return True
+    return _month_format(labels) is not None
+
+
+def has_months(column: Column) -> bool:
+    """Whether its dates have no day, as in Jan-19, although the user gave no format."""
+    return column.notation.date_format is None and _month_format(column.values.labels) is not None
 
 
 def has_codes(column: Column) -> bool:
@@ -249,6 +258,29 @@ def _as_dates(column: Column) -> Quantities | None:
         advice = f"give {option('date_format', form)} or {option('date_format', rival)}"
         _require_none(column, abs(best - second) > 0, f"may start with the day or the month; {advice}")
     return _per_row(column, best, {"holds": "dates", "date_format": form})
+
+
+def _as_months(column: Column) -> Quantities | None:
+    """A month counts as its first day."""
+    labels = column.values.labels
+    form = _month_format(labels)
+    if form is None:
+        return None
+    if form == "%b-%y":
+        endings = {label[-2:] for label in labels.filter(matching(labels, _MONTH_LIKE)).to_pylist()}
+        if len(endings) > FEW_VALUES and min(endings) >= "01" and max(endings) <= "31":
+            advice = f"give {option('date_format', form)} for years, or list the column with {option('nominal')}"
+            _require_none(column, matching(labels, _MONTH_LIKE), f"may end in a year or a day; {advice}")
+    return _per_row(column, _seconds(labels, form), {"holds": "dates", "date_format": form})
+
+
+def _month_format(labels: pa.Array) -> str | None:
+    """One that fits all that look like months, since 2011-12 is a season beside 2012-13."""
+    first = labels[:SAMPLE_ROWS]
+    months = first.filter(matching(first, _MONTH_LIKE)).to_pylist()
+    if 2 * len(months) <= len(first):
+        return None
+    return next((form for form in _MONTHS if all(_fits(month, form) for month in months)), None)
 
 
 def _fits(text: str, form: str) -> bool:

@@ -19,13 +19,14 @@ from ..option_names import option
 from ..ragged import Array, Ragged
 from ..text import tidy
 from . import words
-from .categories import SEPARATORS, Categories, both_sides, categories_of, split
-from .column import LIST_SEPARATOR, Coded, Column, flags
+from .categories import SEPARATORS, Categories, both_sides, categories_of, split, unbracketed, words_among
+from .column import FEW_VALUES, LIST_SEPARATOR, Coded, Column, flags
 from .cuts import QUARTILES, cuts_by
 from .quantities import Quantities, position_of, quantities_of
 from .spec import Scale
 
 _LISTED = 5
+_YES_LETTERS, _NO_LETTERS = "y|t", r"n|f|\?"
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Scaled:
     """Row i has the attribute codes[i], or the attributes held.at(codes[i]) if there is `held`; -1 gives none.
 
     `attributes` pairs each name with the value that it stands for, and `scale` has its cuts filled in.
-    `notation` tells how the cells were read, so that new rows can be read alike.
+    `notation` tells how the cells were read, so that new rows can be read alike. `notes` are for the user.
     """
 
     scale: Scale
@@ -43,6 +44,10 @@ class Scaled:
     held: Ragged | None = None
     chains: list[list[str]] = field(default_factory=list)
     notation: Mapping[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+    def noting(self, *notes: str) -> "Scaled":
+        return replace(self, notes=[*self.notes, *notes])
 
 
 def apply(column: Column, scale: Scale, quantities: Quantities | None = None) -> Scaled:
@@ -60,13 +65,14 @@ def apply(column: Column, scale: Scale, quantities: Quantities | None = None) ->
 
 
 def _cut(column: Column, scale: Scale, quantities: Quantities) -> Scaled:
-    if len(quantities.strays):
+    found, strays = words_among(column, quantities)
+    if len(strays):
         other = "" if scale.scale == "bins" else " give the order of the values,"
         advice = (
             f"Correct it, list it with {option('missing')},{other} "
             f"or list the column with {option('nominal')} or {option('ignore')}"
         )
-        raise column.error(quantities.strays[0], f"is not a {quantities.kind}. {advice}")
+        raise column.error(strays[0], f"is not a {quantities.kind}. {advice}")
     if scale.cuts is None:
         by_value = scale.scale != "bins" and scale.bins is None and not column.has_many_values
         method = scale.method or ("values" if by_value else "quantiles")
@@ -81,7 +87,48 @@ def _cut(column: Column, scale: Scale, quantities: Quantities) -> Scaled:
     points, labels = np.array(list(map(position_of, cuts))), list(map(str, cuts))
     cut = _bins if scale.scale == "bins" else _nested
     scaled = cut(column.name, replace(scale, cuts=cuts), labels, points, quantities.values)
-    return replace(scaled, notation=quantities.notation)
+    scaled = replace(scaled, notation=quantities.notation, notes=_sentinels(column, quantities))
+    return with_words(scaled, column.name, found)
+
+
+def with_words(scaled: Scaled, name: str, found: Coded) -> Scaled:
+    """Each word among the numbers gets an attribute, after those of the cuts."""
+    texts = found.labels.to_pylist()
+    if not texts or scaled.codes is None:
+        return scaled
+    first_code = first = len(scaled.attributes)
+    held = scaled.held
+    if held is not None:
+        first_code = held.length
+        held = Ragged.joined([held, Ragged.from_lists([first + number] for number in range(len(texts)))])
+    told = "is a value of its own" if len(texts) == 1 else "are values of their own"
+    return replace(
+        scaled,
+        attributes=[*scaled.attributes, *((f"{name}={text}", text) for text in texts)],
+        codes=np.where(found.codes < 0, scaled.codes, first_code + found.codes),
+        held=held,
+        notation={**scaled.notation, "words": texts},
+    ).noting(f"{_listed(list(map(repr, texts)))} {told}, beside the {scaled.notation['holds']}")
+
+
+def _sentinels(column: Column, quantities: Quantities) -> list[str]:
+    """Notes on a whole number that recurs far from all the others, as a code for no value does."""
+    values, notes = quantities.values, []
+    if quantities.are_dates or not len(values):
+        return []
+    for extreme in (float(np.fmin.reduce(values)), float(np.fmax.reduce(values))):
+        rows = np.flatnonzero(values == extreme)
+        if len(rows) < 2 or not extreme or not extreme.is_integer():
+            continue
+        others = values[(values < extreme) | (values > extreme)]
+        if len(others) < FEW_VALUES:
+            continue
+        low, high = others.min(), others.max()
+        if extreme < 0 <= low or max(low - extreme, extreme - high) > high - low > 0:
+            text = column.text_at(rows[0])
+            advice = f"If it means no value, give {option('missing', [text])}"
+            notes.append(f"{text} recurs, and stands apart from the other numbers. {advice}")
+    return notes
 
 
 def _ignore(scale: Scale) -> Scaled:
@@ -89,19 +136,31 @@ def _ignore(scale: Scale) -> Scaled:
 
 
 def _cross(column: Column, scale: Scale) -> Scaled:
+    notation = {}
     if scale.value is not None:
         crosses = column.values.per_row(flags(pc.equal(column.values.labels, tidy(scale.value))), False)
     elif column.is_marks:
         crosses = column.rows_matching(words.YES)
     else:
-        raise not_a_mark(column)
+        crosses, notation = _loose_marks(column), {"marks": "loose"}
     description = "one attribute" + ("" if scale.value is None else f", for {scale.value!r}")
-    return Scaled(scale, description, [(column.name, None)], crosses.astype(np.int8) - 1)
+    return Scaled(scale, description, [(column.name, None)], crosses.astype(np.int8) - 1, notation=notation)
 
 
-def not_a_mark(column: Column) -> InputError:
+def _loose_marks(column: Column) -> Array:
+    """Where the user says that a column holds crosses, Y, t and any number above 0 are crosses too."""
+    crosses = column.rows_matching(f"{words.YES}|{_YES_LETTERS}")
+    is_known = column.rows_matching(f"{words.MARK.pattern}|{_YES_LETTERS}|{_NO_LETTERS}") | (column.values.codes < 0)
+    if not is_known.all() and not (quantities := quantities_of(column)).are_dates:
+        crosses, is_known = crosses | (quantities.values > 0), is_known | ~np.isnan(quantities.values)
+    if not is_known.all():
+        raise not_a_mark(column, int(np.argmin(is_known)))
+    return np.asarray(crosses)
+
+
+def not_a_mark(column: Column, row: int) -> InputError:
     advice = f"Correct it, or list the column with {option('nominal')} to scale it by value"
-    return column.error(column.non_marks()[0], f"is not a mark such as 1, 0, X or an empty cell. {advice}")
+    return column.error(row, f"is not a mark such as 1, 0, X or an empty cell. {advice}")
 
 
 def _nominal(column: Column, scale: Scale) -> Scaled:
@@ -120,6 +179,8 @@ def _dichotomic(column: Column, scale: Scale) -> Scaled:
 
 
 def _multi(column: Column, scale: Scale) -> Scaled:
+    if scale.separator in (None, ",") and (listed := unbracketed(column)) is not column:
+        column, scale = listed, replace(scale, separator=None)
     found = (mark for mark in SEPARATORS if pc.any(pc.match_substring(column.values.labels, mark)).as_py())
     if not column.holds_lists:
         scale = replace(scale, separator=scale.separator or next(found, None))

@@ -15,11 +15,11 @@ from ..option_names import option
 from ..ragged import Ragged
 from . import summary_lines
 from .automatic import PASSING_REASONS, require_no_slips, scale_marks, scale_values
-from .column import FEW_VALUES, Column, Table
-from .cuts import QUARTILES
-from .objects import identifiers, name_column
+from .column import Column, Table
+from .objects import identifiers, name_column, still_names
+from .reuse import is_reusable, judged_again, reused, with_earlier_cuts
 from .scales import Scaled, apply
-from .spec import SCALES, Scale
+from .spec import Scale
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,7 +29,6 @@ NAMES_OBJECTS = Scaled(Scale("objects"), "names the objects")
 
 _BLOCK_CELLS = 1 << 17
 _THREADED_ROWS = 50_000
-_OUTGROWN_VALUES = 5 * FEW_VALUES
 
 
 def scale_table(
@@ -37,17 +36,21 @@ def scale_table(
 ) -> Context:
     """Each column gets the scale that is given, or else the one that an earlier run chose, or else a new choice."""
     kept = [column for column in table.columns if given.get(column.name) != Scale("ignore")]
-    names = objects
+    names, outgrown = objects, []
     if names is None:
         was_scaled = {name for name, entry in earlier.items() if entry["automatic"] and entry["scale"] != "objects"}
         free = [column for column in kept if column.name not in given and column.name not in was_scaled]
         was_names = [column for column in free if earlier.get(column.name, {}).get("scale") == "objects"]
-        names = was_names[0] if was_names else name_column(table, free, kept)
+        outgrown = [column for column in was_names if earlier[column.name]["automatic"] and not still_names(column)]
+        names = was_names[0] if was_names and not outgrown else name_column(table, free, kept, shape == "cross")
     columns = [column for column in table.columns if column is not names]
     if unnamed := [column for column in columns if not column.name and column.name not in given]:
         raise InputError(f"column {table.columns.index(unnamed[0]) + 1} has no name, and another names the objects")
     ids = identifiers(names) if names is not None else table.index
     scaled = _scaled(columns, shape, given, {} if shape == "cross" else earlier)
+    for column in outgrown:
+        if column is not names:
+            scaled[column.name] = judged_again(scaled[column.name], earlier[column.name], "its values repeat now")
     if names is not None:
         scaled[names.name] = NAMES_OBJECTS
     chosen = {*given, *([objects.name] if objects is not None else [])}
@@ -79,6 +82,8 @@ def record(column: str, scaled: Scaled, automatic: bool) -> Record:
     entry = {"column": column, **scaled.scale.settings(), "automatic": automatic, "description": scaled.description}
     if scaled.notation:
         entry["notation"] = dict(scaled.notation)
+    if scaled.notes:
+        entry["notes"] = list(scaled.notes)
     return entry
 
 
@@ -89,17 +94,17 @@ def _scaled(
         """None for a yes/no column, whose scale depends on the others."""
         entry = earlier.get(column.name)
         if column.name in given:
-            return apply(column, _with_earlier_cuts(given[column.name], entry))
+            return with_earlier_cuts(column, given[column.name], entry)
         if shape == "cross":
             return apply(column, Scale("cross"))
-        if entry is not None and _still_holds(entry, column):
-            try:
-                return apply(column, Scale.recorded(entry))
-            except InputError as error:
-                advice = f"This scale is the last run's; a run with {option('rescale', True)} chooses anew"
-                raise InputError(f"{error}. {advice}") from None
-        return None if column.is_marks else scale_values(column)
+        if entry is not None and is_reusable(entry, column):
+            return reused(column, entry, lambda: choose(column))
+        return None if column.is_marks else choose(column)
 
+    def choose(column: Column) -> Scaled:
+        return scale_marks(column, False, False) if column.is_marks else scale_values(column, headings)
+
+    headings = [column.name for column in columns]
     results = _mapped(settle, columns, len(columns[0]) if columns else 0)
     settled = dict(zip((column.name for column in columns), results, strict=True))
     used = [column for column in columns if (part := settled[column.name]) is None or part.codes is not None]
@@ -119,24 +124,6 @@ def _mapped(work: Callable[[T], R], items: Iterable[T], row_count: int) -> list[
         return list(map(work, items))
     with ThreadPoolExecutor(pa.cpu_count()) as threads:
         return list(threads.map(work, items))
-
-
-def _with_earlier_cuts(scale: Scale, entry: Record | None) -> Scale:
-    """Cuts that were computed for the same request."""
-    if entry is None or "method" not in entry or scale.cuts is not None or entry["scale"] != scale.scale:
-        return scale
-    same_method = (scale.method == "width") == (entry["method"] == "width")
-    same_count = scale.bins == entry.get("bins") or (scale.bins is None and entry.get("bins") == QUARTILES)
-    if scale.order is None and same_method and same_count:
-        return replace(scale, cuts=entry["cuts"], method=entry["method"], bins=entry.get("bins"))
-    return scale
-
-
-def _still_holds(entry: Record, column: Column) -> bool:
-    if not entry["automatic"] or entry["scale"] not in SCALES or entry.get("reason") in PASSING_REASONS:
-        return False
-    # A small first sample must not make every later amount or name a category.
-    return entry["scale"] != "nominal" or len(column.values.labels) <= _OUTGROWN_VALUES
 
 
 def _origins(parts: Mapping[str, Scaled]) -> dict[str, tuple[str, str | None]]:

@@ -9,14 +9,16 @@ MARK = re.compile(f"{YES}|{NO}", re.IGNORECASE)
 # A number, a date or a time, however it is written.
 FIGURE = re.compile(r"[-+−$€£¥.]{0,2} ?[\d０-９][\d０-９.,．:/'’ +eETZ" "\u202f-]*[%$€£¥]?")
 
-SHEET_ERROR = r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)"
+# Text that holds no number, such as Unknown or **. The 0 of a spreadsheet's error is none.
+WORD = r"\PN+|#DIV/0!"
 
 # Not Na and Nan, which are sodium and a name.
 MISSING = ("NA", "N/A", "n/a", "N/a", "#N/A", "#n/a", "NaN", "nan", "NAN", "NULL", "null")
 # In a column of numbers or marks.
 USUALLY_MISSING = (*MISSING, "?")
 
-IDENTIFIERS = {"id", "uuid", "guid", "key", "number", "no", "nr"}
+SURE_IDENTIFIERS = {"id", "uuid", "guid"}
+IDENTIFIERS = SURE_IDENTIFIERS | {"key", "number", "no", "nr"}
 CODES = {"code", "zip", "zipcode", "postcode", "phone", "sku", "isbn", "ean"}
 NAMES = {"id", "name", "object"}
 PURCHASES = {"transaction", "order", "invoice", "basket", "receipt", "object"}

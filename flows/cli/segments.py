@@ -42,8 +42,9 @@ def segments(
 
     recipe, reading = checked_recipe(source, options, output)
     table = read_for_target(source, target, **reading)
-    # Numbers are cut anew, so only the columns that give nothing are worth a line.
-    for line in summary_lines([each for each in table.context.scaling if each["scale"] in ("ignore", "objects")]):
+    # Numbers are cut anew, so only the columns that give nothing or have a note are worth a line.
+    told = [each for each in table.context.scaling if each["scale"] in ("ignore", "objects") or "notes" in each]
+    for line in summary_lines(told):
         tell(line)
     found = fca.segments(table, target, None if all else top, constraints=recipe.formulas)
     if output.kind == "table":

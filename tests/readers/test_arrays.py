@@ -99,7 +99,7 @@ def test_other_values_are_read_as_their_dataframe(source, options):
         ([{"a"}, {"b"}], {"shape": "cross"}, "a set has no columns"),
         (np.ones(3), {}, r"two dimensions.*\(3,\)"),
         (np.ones((2, 2, 2)), {}, "two dimensions"),
-        (np.array([[0, 2], [1, 0]]), {"shape": "cross"}, "'2' is not a mark"),
+        (np.array([[0, "z"], [1, 0]]), {"shape": "cross"}, "'z' is not a mark"),
         (sparse.csr_array([[0, 1], [3, 0]]), {}, "row 1, column 0: .* got 3.*matrix > 0"),
         (sparse.csr_array([[np.nan]]), {}, "got nan"),
         (sparse.csr_array([[1]]), {"shape": "pairs"}, "is a cross table"),

@@ -120,7 +120,7 @@ def test_ways_to_write_dates(read, form):
         (column("v", [*(f"{n}k" for n in TWELVE), 800]), "'800' is not a number in k", {"missing": "800"}, 40),
         (column("v", [*TWELVE, "5k"]), "'5k' is not a number", {"missing": "5k"}, 40),
         (column("v", [*DAYS.date, "2024-02-30"]), "is not a date", {"missing": "2024-02-30"}, "2024-01-11"),
-        (column("v", [2, 3, "#DIV/0!"]), "is a spreadsheet's error", {"missing": "#DIV/0!"}, None),
+        (column("v", [*TWELVE, "Unknown", "<5"]), "line 15, column 'v': '<5' is not a number", {"missing": "<5"}, 40),
     ],
 )
 def test_doubtful_values_are_not_guessed(read, text, message, options, first_cut):

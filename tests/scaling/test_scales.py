@@ -87,7 +87,7 @@ def month(shift, rows=20, **columns):
 
 def test_an_earlier_run_keeps_the_attributes_as_the_data_drifts():
     first = fca.read_context(month(0, shop="Lima"))
-    later, earlier = month(100, shop=["Lima", "Cusco"] * 10), json.loads(json.dumps(first.scaling))
+    later, earlier = month(20, shop=["Lima", "Cusco"] * 10), json.loads(json.dumps(first.scaling))
     reused = fca.read_context(later, reuse=earlier)
     assert reused.scaling[0] == first.scaling[0] != fca.read_context(later).scaling[0]
     assert [entry["scale"] for entry in reused.scaling] == ["bins", "nominal", "nominal"]

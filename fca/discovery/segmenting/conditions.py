@@ -38,9 +38,10 @@ def conditions_of(fine: Context, left_out: Collection[str]) -> Conditions:
     for number, name in enumerate(fine.attributes):
         if name in left_out:
             continue
-        if (column := fine.origins.get(name, ("",))[0]) in cuts:
-            first_bins.setdefault(column, number)
-        else:
+        column = fine.origins.get(name, ("",))[0]
+        # After a column's bins come the words that stood among its numbers.
+        is_bin = column in cuts and number <= first_bins.setdefault(column, number) + len(cuts[column])
+        if not is_bin:
             listed.append(_Condition(name, name, number, number + 1))
     for column, first in first_bins.items():
         listed += _of_bins(column, cuts[column], first)

@@ -48,7 +48,8 @@ def target_in(context: Context, table: Table | None, name: str) -> Target:
             column, own, cells = None, (name,), None
         return Target(name, _ones_and_zeros(context, cells, name, own), False, column, own)
     if cells is not None and may_be_quantities(cells):
-        return Target(name, _numbers(cells), True, column, own)
+        has_words = any(each["column"] == column and "words" in each.get("notation", {}) for each in context.scaling)
+        return Target(name, _numbers(cells, has_words), True, column, own)
     if own:
         raise InputError(f"the target must be one value of the column {name!r}, which has {listed(sorted(own))}")
     columns = {entry["column"]: entry for entry in context.scaling}
@@ -78,10 +79,12 @@ def _ones_and_zeros(context: Context, cells: Column | None, name: str, own: tupl
     return np.where(is_known | (is_known == values).all(), values, np.nan)
 
 
-def _numbers(cells: Column) -> Array:
+def _numbers(cells: Column, has_words: bool) -> Array:
+    """If the scaling found that it `has_words` among its numbers, their rows are unknown."""
     quantities = quantities_of(cells)
     if quantities.are_dates:
         raise InputError(f"the column {cells.name!r} holds dates; the target must be an attribute or hold numbers")
-    if len(strays := np.union1d(quantities.strays, np.flatnonzero(np.isinf(quantities.values)))):
+    texts = quantities.strays[:0] if has_words else quantities.strays
+    if len(strays := np.union1d(texts, np.flatnonzero(np.isinf(quantities.values)))):
         raise cells.error(strays[0], "is not a number, which the target must be")
     return quantities.values.copy()
