@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +14,7 @@ from .declarations import documenting
 from .errors import InputError, require_known, unknown
 from .ragged import Array, Ragged
 from .reading_options import OF_TABLES, TableOptions
+from .text import numbered_repeats
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,18 +71,7 @@ class Context:
     @cached_property
     def objects(self) -> list[str]:
         """Distinct names. The second object called Ann is `Ann (2)`."""
-        names = list(map(str, self.source_ids))
-        taken = set(names)
-        if len(taken) == len(names):
-            return names
-        seen: Counter[str] = Counter()
-        for index, name in enumerate(names):
-            seen[name] += 1
-            if seen[name] > 1:
-                while f"{name} ({seen[name]})" in taken:
-                    seen[name] += 1
-                names[index] = f"{name} ({seen[name]})"
-        return names
+        return numbered_repeats(map(str, self.source_ids))
 
     @property
     def shape(self) -> tuple[int, int]:

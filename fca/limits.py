@@ -33,6 +33,12 @@ def require_counts(objects: int, attributes: int) -> None:
     require_within("attributes", attributes)
 
 
+def require_memory(size: int, subject: str = "reading it") -> None:
+    """Refuses work that is expected to take `size` bytes, unless they are free."""
+    if size > most_cells() * _BYTES_PER_CELL:
+        raise LimitError(f"{subject} {TOO_BIG_FOR_MEMORY}: about {size / 1e9:,.1f} GB")
+
+
 def most_cells() -> int:
     """How many numbers a result may store."""
     return _free_memory(int(time.monotonic() * 100)) // _BYTES_PER_CELL

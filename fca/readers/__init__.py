@@ -20,7 +20,7 @@ from .arrays import from_array, from_lists, from_sparse
 from .burmeister import parse_burmeister
 from .conexp import parse_conexp
 from .examples import PENGUINS, SOUTHERN_WOMEN, penguins_file, southern_women
-from .fimi import parse_fimi
+from .fimi import TELLING_BYTES, is_fimi, parse_fimi
 from .galicia import parse_galicia
 from .network import from_mapping, from_network
 from .options import allow_only, checked_options, given_scales
@@ -35,6 +35,7 @@ __all__ = ["default_name", "is_file", "read_context", "require_source", "without
 # Makes a context of a source that has columns.
 Shaper = Callable[["Grid | Table", ReadingOptions], Context]
 
+_OF_GRIDS = (*OF_TABLES, "header", "header_rows", "range")
 _PARSERS = {"burmeister": parse_burmeister, "fimi": parse_fimi, "galicia": parse_galicia}
 
 
@@ -105,25 +106,38 @@ def _from_file(path: Path, options: ReadingOptions, shaper: Shaper) -> Context:
         allow_only(options, "a saved lattice")
         with opened(path) as archive:
             return archive.context()
+    if kind == "fimi" and not is_fimi(read_bytes(path, TELLING_BYTES)):
+        kind = "delimited"
     if kind in (*_PARSERS, "conexp"):
         allow_only(options, "a file without columns", "encoding")
         if kind == "conexp" and not options["encoding"]:
             return parse_conexp(read_bytes(path))
         return _PARSERS.get(kind, parse_conexp)(decode(read_bytes(path), options["encoding"]))
-    if kind == "delimited":
-        from .delimited import Delimited
+    if kind != "parquet":
+        from .layout import laid_out
 
-        allow_only(options, "a text file", *OF_TABLES, "header", "delimiter", "encoding")
-        return shaper(Delimited(read_bytes(path), options["encoding"], options["delimiter"]), options)
-    if kind == "workbook":
-        from .workbook import read_sheet
-
-        allow_only(options, "a workbook", *OF_TABLES, "header", "sheet")
-        return shaper(read_sheet(path, options["sheet"]), options)
+        return shaper(*laid_out(_grid(path, kind, options), options))
     from .frames import parquet_table
 
     allow_only(options, "a Parquet file", *OF_TABLES)
     return shaper(parquet_table(path, options), options)
+
+
+def _grid(path: Path, kind: str, options: ReadingOptions) -> "Grid":
+    if kind == "arff":
+        from .arff import Arff
+
+        allow_only(options, "an ARFF file", *OF_TABLES, "encoding", "header")
+        return Arff(decode(read_bytes(path), options["encoding"]))
+    if kind == "workbook":
+        from .workbook import read_sheet
+
+        allow_only(options, "a workbook", *_OF_GRIDS, "sheet")
+        return read_sheet(path, options["sheet"], options["range"])
+    from .delimited import Delimited
+
+    allow_only(options, "a text file", *_OF_GRIDS, "delimiter", "encoding")
+    return Delimited(read_bytes(path), options["encoding"], options["delimiter"])
 
 
 def _from_query(source: str, options: ReadingOptions, shaper: Shaper, infers_pairs: bool) -> Context:

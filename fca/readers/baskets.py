@@ -1,5 +1,6 @@
 """One basket a line: each row lists the attributes of one object."""
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -15,7 +16,7 @@ from ..errors import InputError
 from ..limits import require_counts
 from ..option_names import option
 from ..ragged import Array, Ragged
-from ..reading_options import ReadingOptions
+from ..reading_options import OF_TABLES, READING, ReadingOptions
 from ..scaling import words
 from ..scaling.categories import merged_words
 from ..scaling.column import Column, Notation, Table
@@ -27,9 +28,12 @@ from .grid import Grid, Row
 from .header import is_header, title_rows
 from .options import allow_only, given_scales
 
+log = logging.getLogger("fca")
+
 _SHARED = 0.3
 _ALIKE = 0.8
 _TELLING_ROWS = 5
+_OF_FILES = READING.keys() - OF_TABLES.keys()
 _COLUMN_WORDS = words.HOLDERS | words.ITEMS
 
 
@@ -41,6 +45,8 @@ def are_baskets(grid: Grid) -> bool:
     repeats = sum(len(set(items)) < len(items) for items in lists)
     if len(rows) < 2 or 10 * gaps > len(rows) or 5 * repeats > len(rows):
         return False
+    if _are_ascending_numbers(lists):
+        return True
     places: dict[str, set[int]] = defaultdict(set)
     for items in lists:
         for place, item in enumerate(items):
@@ -74,6 +80,16 @@ def are_baskets(grid: Grid) -> bool:
     return False
 
 
+def _are_ascending_numbers(lists: list[list[str]]) -> bool:
+    """As FIMI and SPMF write their baskets. The rows of a narrow table may ascend by chance."""
+    lengths = set(map(len, lists))
+    if (len(lengths) == 1 and min(lengths) < _TELLING_ROWS) or not all(
+        cell.isdecimal() for row in lists for cell in row
+    ):
+        return False
+    return all(int(before) < int(after) for row in lists for before, after in pairwise(row))
+
+
 def titles_above(head: Sequence[Row]) -> int:
     """A basket may hold one item, so a title must also stand apart, or be marked as one, and name no item."""
     seen = Counter(cell for row in head for cell in row.filled)
@@ -87,10 +103,31 @@ def titles_above(head: Sequence[Row]) -> int:
 
 
 def _numbers_the_items(row: Row) -> bool:
-    """As in `Item 1, Item 2, Item 3`, perhaps after the name of the first column."""
-    stems = {re.sub(r"\d+", "", cell) for cell in row.filled[1:]}
-    numbers = [int(match[0]) for cell in row.filled[1:] if (match := re.search(r"\d{1,6}", cell))]
-    return len(stems) == 1 and len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(row.filled) - 1))
+    """As in `Item 1, Item 2, Item 3`, perhaps after the names of a few other columns."""
+    return _first_numbered(row.filled) <= max(1, (len(row.filled) - 1) // 2) and len(row.filled) > 2
+
+
+def _first_numbered(names: list[str]) -> int:
+    """Where the run of names that count up, and that ends the row, begins."""
+    parts = [re.fullmatch(r"(\D*)(\d{1,6})(\D*)", name) for name in names]
+    start = len(names) - 1
+    while start and (this := parts[start]) and (before := parts[start - 1]):
+        if (before[1], int(before[2]) + 1, before[3]) != (this[1], int(this[2]), this[3]):
+            break
+        start -= 1
+    return start if start < len(names) - 1 else len(names)
+
+
+def _leading_columns(header: Row | None, rows: Sequence[Row]) -> int:
+    """How many columns before the items say something else of a basket, such as its size or its day."""
+    if header is not None and _numbers_the_items(header):
+        count = _first_numbered(header.filled)
+    else:
+        are_words = not any(words.FIGURE.fullmatch(cell) for row in rows for cell in row.filled[1:])
+        count = int(are_words and len(rows) > 1 and all(words.FIGURE.fullmatch(row.cells[0]) for row in rows))
+    leading = {cell for row in rows for cell in row.cells[:count]}
+    items = {cell for row in rows for cell in row.cells[count:] if cell}
+    return count if items and leading.isdisjoint(items) else 0
 
 
 def _has_header(grid: Grid, rows: Sequence[Row]) -> bool:
@@ -112,7 +149,7 @@ def _has_header(grid: Grid, rows: Sequence[Row]) -> bool:
 
 
 def baskets_in(grid: Grid, options: ReadingOptions) -> Context:
-    allow_only(options, "baskets", "shape", "header", "objects", "missing", "delimiter", "encoding", "sheet")
+    allow_only(options, "baskets", "shape", "objects", "missing", *_OF_FILES)
     if options["objects"] not in (None, "1", "column1", grid.head[0].cells[0]):
         raise InputError(f"only the first cell of a row can name its basket; give {option('objects', '1')}")
     head = grid.head[titles_above(grid.head) :]
@@ -120,17 +157,23 @@ def baskets_in(grid: Grid, options: ReadingOptions) -> Context:
     start = head[0].line + has_header
     named = options["objects"] is not None or _start_with_names(head[has_header:])
     layout = {"shape": "baskets", "header": has_header} | ({"objects": "1"} if named else {})
-    return replace(baskets_from(grid, start, named, options["missing"]), layout=layout)
+    leading = _leading_columns(head[0] if has_header else None, head[has_header:])
+    if leading > named:
+        log.info("The items start in column %d; what is before them was left out.", leading + 1)
+    return replace(baskets_from(grid, start, named, options["missing"], leading=leading), layout=layout)
 
 
 def baskets_from(
-    grid: Grid, start: int, named: bool, missing: Sequence[str] | None, known: Collection[str] = ()
+    grid: Grid, start: int, named: bool, missing: Sequence[str] | None, known: Collection[str] = (), leading: int = 0
 ) -> Context:
-    """The baskets from a line on. If they are `named`, it is by their first cells. `known` are fitted items."""
+    """The baskets from a line on. If they are `named`, it is by their first cells.
+
+    `known` are fitted items, and the `leading` cells of a row are no items.
+    """
     firsts, items, sizes = [], [], []
     for row in grid.rows(start):
         firsts.append(row.cells[0])
-        cells = [cell for cell in row.cells[named:] if cell]
+        cells = [cell for cell in row.cells[max(named, leading) :] if cell]
         items += cells
         sizes.append(len(cells))
     notation, place = Notation(missing), partial(grid.place, start)

@@ -13,15 +13,16 @@ import pyarrow as pa
 import pyarrow.csv
 
 from ..errors import InputError
-from ..scaling.words import FIGURE
+from ..scaling.words import FIGURE, USUALLY_MISSING
 from ..text import decode
 from .grid import Grid, Row
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 100
 _BLOCK_BYTES = 1 << 22
-_SPACED_NUMBERS = re.compile(rb"\d+( +\d+)+")
-_THOUSANDS = re.compile(rb"\d{1,3}( \d{3})+")
+_NEARLY_ALL = 0.9
+# One value with spaces in it: 1 200, or a date with its time.
+_SPACED_VALUE = re.compile(r"-?\d{1,3}( \d{3})+([.,]\d+)?|[\d./-]{8,10} [\d:.]{4,}.*")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 # The apostrophe that keeps a spreadsheet from taking a name for a formula.
 _GUARD = re.compile(r"'+[=+@-]")
@@ -82,7 +83,10 @@ def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
     mark = re.escape(delimiter)
     padded = re.compile(f'((?:^|{mark}) *"(?:[^"]|"")*+") *(?={mark}|$)')
     lines = map(bytes.decode, io.BytesIO(data))
-    unpadded = (padded.sub(r"\1", line) if delimiter != " " and '" ' in line else line for line in lines)
+    if delimiter == " ":
+        unpadded = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    else:
+        unpadded = (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
     reader = csv.reader(unpadded, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -103,17 +107,40 @@ def _has_regular_quotes(body: memoryview, delimiter: str) -> bool:
 
 
 def _likeliest_delimiter(data: bytes) -> str:
-    """The one that splits most of the first rows, and most of them alike. Spaces split only rows of whole numbers."""
-    lines = [line.strip() for line in islice(io.BytesIO(data), _SAMPLE_ROWS) if line.strip()]
-    if all(map(_SPACED_NUMBERS.fullmatch, lines)) and not all(map(_THOUSANDS.fullmatch, lines)):
-        return " "
+    """The one that splits most of the first rows, and most of them alike."""
     samples = {delimiter: _sample(data, delimiter) for delimiter in _DELIMITERS}
     scores = {delimiter: _fit(rows) for delimiter, rows in samples.items()}
     rival = max(_DELIMITERS[1:], key=scores.__getitem__)
     with_commas = [cell for cells in samples[rival] if len(cells) > 1 for cell in cells if "," in cell]
     are_decimal = 2 * sum(bool(FIGURE.fullmatch(cell.strip())) for cell in with_commas) > len(with_commas)
     splits_most = scores[rival][0] >= len(samples[rival])
-    return rival if are_decimal and splits_most else max(_DELIMITERS, key=scores.__getitem__)
+    best = rival if are_decimal and splits_most else max(_DELIMITERS, key=scores.__getitem__)
+    return " " if _is_spaced(_sample(data, " "), samples[best], best) else best
+
+
+def _is_spaced(rows: list[list[str]], otherwise: list[list[str]], delimiter: str) -> bool:
+    """Whether runs of spaces part the cells, going by the rows that they give and those that the delimiter gives."""
+    if not rows or max(map(len, rows)) < 2:
+        return False
+    # The first row may lack the corner above the names.
+    if len(rows) > 3 and len(rows[0]) == len(rows[1]) - 1 > 1:
+        rows = rows[1:]
+    width, alike = Counter(map(len, rows)).most_common(1)[0]
+    is_even = width > 1 and alike >= _NEARLY_ALL * len(rows)
+    columns = zip(*[row for row in rows if len(row) == width][1:], strict=True)
+    figures = sum(all(FIGURE.fullmatch(cell) or cell in USUALLY_MISSING for cell in column) for column in columns)
+    if 2 * sum(len(row) > 1 for row in otherwise) > len(otherwise):
+        # Columns of numbers are lined up with any mixture of tabs and spaces.
+        is_mixed = _fit(otherwise)[0] < _fit(rows)[0] or all("  " in "".join(row) for row in otherwise)
+        return delimiter == "\t" and alike == len(rows) and 2 * figures > width and is_mixed
+    lines = {" ".join(row) for row in rows}
+    if 2 * sum(bool(_SPACED_VALUE.fullmatch(line)) for line in lines) > len(lines):
+        return False
+    if alike == len(rows) or (is_even and figures):
+        return True
+    # Baskets combine the same words in many ways, where a column of text has more words than values.
+    items = {cell for row in rows for cell in row}
+    return len(items) <= len(lines) or all(item.isdecimal() for item in items)
 
 
 def _sample(data: bytes, delimiter: str) -> list[list[str]]:

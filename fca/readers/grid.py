@@ -1,11 +1,12 @@
 """Rows of text cells, as in a CSV file or on a sheet, before it is known which row is the header."""
 
+import logging
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -15,9 +16,21 @@ from ..option_names import option
 from ..reading_options import ReadingOptions
 from ..scaling.column import Notation
 
+log = logging.getLogger("fca")
+
 _HEAD_ROWS = range(30, 1_000)
 _HEAD_CELLS = 5_000
 _BATCH_ROWS = 10_000
+MOST_NOTES = 50
+_NOTE = re.compile(
+    r"(sources?|notes?|quelle|exported|generated)\b.*:.*|[*†‡#©].* .*|[(\[]\w[)\]] .*|(\S+ ){4,}\S+\.|[-=_]{4,}",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def is_note(text: str) -> bool:
+    """Whether a text that stands alone below a table is a footnote: it is marked as one, or is a sentence."""
+    return bool(_NOTE.fullmatch(text.strip()))
 
 
 class Row(NamedTuple):
@@ -31,8 +44,10 @@ class Row(NamedTuple):
 
 class Grid(ABC):
     unit = "line"
+    # How many empty columns stand to the left of the cells.
+    first_column = 0
     # The reading options that the source settled.
-    layout: dict[str, str]
+    layout: dict[str, Any]
 
     @abstractmethod
     def all_rows(self) -> Iterator[Row]:
@@ -60,13 +75,25 @@ class Grid(ABC):
 
     def columns(self, start: int, first: Row) -> list[pa.Array]:
         """The cells from a line on, in as many columns as the first row has. Blank rows may be among them."""
-        width, rows = len(first.cells), self.rows(start)
+        width, rows = len(first.cells), self._above_notes(start, len(first.filled))
         pieces: list[list[pa.Array]] = [[pa.array([], pa.string())] for _ in range(width)]
         while batch := [self._fitted(row, first) for row in islice(rows, _BATCH_ROWS)]:
             for piece, cells in zip(pieces, zip(*batch, strict=True), strict=True):
                 piece.append(pa.array(cells, pa.string()))
             require_within("objects", _BATCH_ROWS * (len(pieces[0]) - 2))
         return list(map(pa.concat_arrays, pieces))
+
+    def _above_notes(self, start: int, width: int) -> Iterator[Row]:
+        """Footnotes that have fewer cells than the table end it."""
+        rows = self.rows(start)
+        for row in rows:
+            if len(row.cells) < width and is_note(",".join(row.cells)):
+                rest = list(islice(rows, MOST_NOTES))
+                if len(rest) < MOST_NOTES and all(len(each.cells) < width for each in rest):
+                    log.info("The notes from %s %d on were skipped.", self.unit, row.line)
+                    return
+                # The row is refused for its length, so those that were looked at are not missed.
+            yield row
 
     def _fitted(self, row: Row, first: Row) -> list[str]:
         width, needed = len(first.cells), max(index for index, cell in enumerate(first.cells, 1) if cell)
@@ -77,7 +104,7 @@ class Grid(ABC):
             raise InputError(
                 f"{self.unit} {row.line}: this row has {count}, but {self.unit} {first.line} has {width}. Every row of "
                 "a table needs a cell for each column. If each row lists the items of one basket, give "
-                f"{option('shape', 'baskets')}"
+                f"{option('shape', 'baskets')}; if there are notes around the table, give its {option('range')}"
             )
         return (row.cells + [""] * width)[:width]
 

@@ -3,13 +3,14 @@
 import logging
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..context import require_distinct
 from ..errors import InputError
 from ..limits import require_counts
 from ..option_names import option
@@ -18,15 +19,14 @@ from ..reading_options import ReadingOptions
 from ..scaling import words
 from ..scaling.column import Column, Table, flags
 from ..scaling.quantities import quantities_of
-from ..text import tidy
-from .grid import Grid
+from ..text import numbered_repeats, tidy
+from .grid import MOST_NOTES, Grid, Row, is_note
 from .header import is_header, title_rows
 from .options import given_scales
 
 log = logging.getLogger("fca")
 
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totaux|sum|summe|gesamt|average|mean):?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"(sources?|notes?|quelle|exported|generated)\b.*:.*|[*#] .*", re.IGNORECASE | re.DOTALL)
 _DASHES = "[-–=]+"
 _UNIT = re.compile(r"[-–]|[(\[].*[)\]]|[^\d\s]{1,6}\d?")
 
@@ -47,7 +47,13 @@ def table_in(grid: Grid, options: ReadingOptions, known: Collection[str]) -> Tab
             f"{grid.unit} {first.line}: cannot tell whether {', '.join(first.filled[:4])} names the columns or is "
             f"data; give {option('header', True)} or {option('header', False)}"
         )
-    return table_from(grid, skipped, has_header, options)
+    table = table_from(grid, skipped, has_header, options)
+    if not table.row_count:
+        raise InputError(
+            f"{grid.unit} {first.line}: the file has a header and no rows. If this is a row, give "
+            f"{option('header', False)}"
+        )
+    return table
 
 
 def table_from(
@@ -58,7 +64,7 @@ def table_from(
     Such a column is kept even if it is empty, and such a value is not taken for a footer.
     """
     head = grid.head[skipped:]
-    first = head[0]
+    first = _with_corner(head) if has_header else head[0]
     if skipped:
         log.info("The table starts on %s %d; what is above it was skipped.", grid.unit, first.line)
     start = first.line if not has_header else head[1].line if len(head) > 1 else None
@@ -76,11 +82,29 @@ def table_from(
             row = int(np.argmax(column.spelled.codes >= 0))
             raise InputError(
                 f"{place(row)}: {column.text_at(row)!r} is in column {number}, which has no name on "
-                f"{grid.unit} {first.line}. Name it, or give {option('header', False)} if that row is data"
+                f"{grid.unit} {first.line}. Name it, or give {option('header', False)} if that row is data, or "
+                f"{option('header_rows')} or {option('range')} if the header is elsewhere"
             )
-    require_distinct("column", [column.name for column in columns])
     table = Table(columns, len(cells[0]), has_header=has_header)
-    return _without_footer(_without_repeated_header(table), options, expected) if table.row_count else table
+    if table.row_count:
+        table = _without_totals(_without_notes(_without_repeated_header(table), expected), options, expected)
+    distinct = numbered_repeats(column.name for column in table.columns)
+    return replace(table, columns=list(map(_finished, table.columns, distinct)))
+
+
+def _with_corner(head: list[Row]) -> Row:
+    """R writes no cell above the names of the rows."""
+    first, below = head[0], head[1:]
+    are_longer = all(len(row.cells) == len(first.cells) + 1 for row in below) and any(row.cells[-1] for row in below)
+    is_short = are_longer and len({row.cells[0] for row in below}) == len(below) > 1
+    return Row(first.line, ["", *first.cells]) if is_short else first
+
+
+def _finished(column: Column, name: str) -> Column:
+    """Under `Pets: Cat`, a survey writes Cat for a cross."""
+    if ": " in name and len(labels := column.spelled.labels) == 1 and name.endswith(f": {labels[0]}"):
+        return replace(column, name=name, cells=pa.array(np.where(column.spelled.codes < 0, "", "x"), pa.string()))
+    return column if name == column.name else replace(column, name=name)
 
 
 def _has_values(column: Column) -> bool:
@@ -123,16 +147,17 @@ def _require_no_units(table: Table) -> None:
     if table.row_count < 3:
         return
     first = [(column, column.text_at(0)) for column in table.columns]
+    advice = f"If the row is part of the header, give {option('header_rows', 2)}"
     below = np.arange(1, min(table.row_count, 20))
     filled = [(column, cell) for column, cell in first if cell]
     is_ruled = len(filled) > 1 and all(re.fullmatch(_DASHES, cell) for _, cell in filled)
     if is_ruled and not any(column.sample.rows_matching(_DASHES)[1:].any() for column, _ in filled):
-        raise filled[0][0].error(0, "is in a row of dashes, such as underlines a header. Delete the row")
+        raise filled[0][0].error(0, f"is in a row of dashes, such as underlines a header. {advice}")
     numeric = [(column, cell) for column, cell in first if _holds_amounts(column.take(below))]
     units = [(column, cell) for column, cell in numeric if cell and cell not in column.missing_words]
     others_blank = 2 * sum(bool(cell) for _, cell in first) <= len(first) + len(units)
     if units and others_blank and all(_UNIT.fullmatch(cell) for _, cell in units):
-        raise units[0][0].error(0, "stands above numbers, as in a row of units. Delete the row, or correct it")
+        raise units[0][0].error(0, f"stands above numbers, as in a row of units. {advice}")
 
 
 def _holds_amounts(column: Column) -> bool:
@@ -140,18 +165,29 @@ def _holds_amounts(column: Column) -> bool:
     return not column.is_marks and all(map(words.FIGURE.fullmatch, labels))
 
 
-def _without_footer(table: Table, options: ReadingOptions, expected: Collection[str]) -> Table:
-    """Footnotes are skipped, and so is a row of totals that adds up."""
+def _without_notes(table: Table, expected: Collection[str]) -> Table:
+    """Among the last rows that have one cell each, the first footnote ends the table."""
+    end = table.row_count
+    for row in range(table.row_count - 1, max(0, table.row_count - MOST_NOTES), -1):
+        texts = list(islice(filter(None, (column.text_at(row) for column in table.columns)), 2))
+        if len(table.columns) < 2 or len(texts) != 1 or texts[0] in expected:
+            break
+        if is_note(texts[0]):
+            end = row
+    if end < table.row_count:
+        log.info("The notes from %s on were skipped.", table.columns[0].place(end))
+    return table.take(np.arange(end))
+
+
+def _without_totals(table: Table, options: ReadingOptions, expected: Collection[str]) -> Table:
+    """A last row of totals is skipped if it adds up."""
     while table.row_count > 1 and len(table.columns) > 1:
         last = table.row_count - 1
         cells = [(column, text) for column in table.columns if (text := column.text_at(last))]
         labels = [(column, text) for column, text in cells if not words.FIGURE.fullmatch(text)]
         if len(labels) != 1 or labels[0][1] in expected:
             break
-        (column, label), rest = labels[0], table.take(np.arange(last))
-        if len(cells) == 1 and _FOOTNOTE.fullmatch(label):
-            table = rest
-            continue
+        column, label = labels[0]
         figures = [each for each, _ in cells if each is not column]
         if not _TOTAL.fullmatch(label) or (figures and all(each.is_marks for each in figures)):
             break
@@ -163,7 +199,7 @@ def _without_footer(table: Table, options: ReadingOptions, expected: Collection[
             advice = f"Delete it, or give {option('objects')} if it is an object"
             raise column.error(last, f"looks like a row of totals. {advice}")
         log.info("The last row holds totals, and was skipped.")
-        table = rest
+        table = table.take(np.arange(last))
     return table
 
 

@@ -12,9 +12,12 @@ from .grid import Row
 
 _MOST_TITLE_ROWS = 20
 _TITLE_WORDS = 3
+_NAMES_PER_STRAY = 5
 _NEARLY_ALL = 0.9
 _UNLIKELY = 0.05
+_ALL_BUT_IMPOSSIBLE = 1e-6
 _COLUMN_WORDS = words.HOLDERS | words.ITEMS | words.IDENTIFIERS | words.PROPERTIES
+_YEAR = re.compile(r"(19|20)\d\d")
 _ABSENT = {"", "?", *words.MISSING}
 
 
@@ -42,7 +45,9 @@ def is_header(rows: Sequence[Row]) -> bool | None:
     below = [row.cells for row in rows[1:]]
     if has_corner and not _has_recurring_words(first, below):
         return True
-    if votes.plainly_names:
+    if votes.plainly_names or _numbers_the_columns(first, below, votes):
+        return True
+    if votes.names and votes.data == len(_choices(first, below)):
         return True
     if votes.names:
         return None
@@ -55,6 +60,56 @@ def is_header(rows: Sequence[Row]) -> bool | None:
     return False if votes.data >= votes.new_words and not _counts_up(first) else None
 
 
+def _numbers_the_columns(first: list[str], below: list[list[str]], votes: _Votes) -> bool:
+    """As in `name,1,2,3`, or `0,1,2` above marks or measurements."""
+    numbers = [cell for cell in first if words.FIGURE.fullmatch(cell)]
+    counted = [[str(number) for number in range(start, start + len(numbers))] for start in (0, 1)]
+    if len(numbers) < 2 or numbers not in counted:
+        return False
+    cells = (cell for row in below for name, cell in zip(first, row, strict=False) if name in numbers)
+    has_no_counts = not any(cell.isdecimal() and not words.MARK.fullmatch(cell) for cell in cells)
+    return numbers != ["0", "1"] and (votes.names > 0 or (has_no_counts and len(numbers) > 2))
+
+
+def _choices(first: list[str], below: list[list[str]]) -> list[str]:
+    """The words whose columns hold only that word or nothing, as surveys write the answers that were ticked."""
+    columns = zip(first, zip_longest(*below, fillvalue=""), strict=False)
+    return [cell for cell, column in columns if set(column) - {""} == {cell} and not _is_value(cell)]
+
+
+def _is_value(cell: str) -> bool:
+    return bool(words.MARK.fullmatch(cell) or words.FIGURE.fullmatch(cell))
+
+
+def continues_header(rows: Sequence[Row], count: int) -> bool:
+    """Whether the row after the first `count` belongs to the header too: answers under a question, units, types."""
+    if len(rows) < count + 2 or len(rows[count].cells) != len(rows[count + 1].cells):
+        return False
+    top, row, body = rows[0].cells, rows[count].cells, rows[count + 1 :]
+    below = [each.cells for each in body]
+    if row == top or not set(row) - _ABSENT or any(words.MARK.fullmatch(cell) for cell in row):
+        return False
+    if count == 1 and is_header([rows[0], *body]) is False:
+        return False
+    # A question spreads over the columns that have no heading of their own, or that repeat it.
+    spread = [bool(cell) and (not name or top.count(name) > 1) for name, cell in zip_longest(top, row, fillvalue="")]
+    is_spread = any(spread[1:])
+    choices = _choices(row, below) if is_spread or count > 1 else []
+    votes = _votes(rows[count:])
+    # A column that is always filled below has a heading above, and nothing here.
+    has_gap = any(name and not cell and all(column) for name, cell, *column in zip(top, row, *below, strict=False))
+    if votes.data > len(choices) + votes.names // _NAMES_PER_STRAY:
+        return is_spread and has_gap and not row[0] and votes.data == len(choices) + _years(row)
+    is_repetitive = len(set(row) - _ABSENT) < len([cell for cell in row if cell not in _ABSENT])
+    is_new = votes.new_words > 2 and votes.chance < _ALL_BUT_IMPOSSIBLE
+    signs = [is_spread, has_gap, is_repetitive, bool(choices), votes.names > 0, count > 1]
+    return sum(signs) > 1 or is_new or (votes.names > 1 and not votes.new_words)
+
+
+def _years(cells: list[str]) -> int:
+    return sum(bool(_YEAR.fullmatch(cell)) for cell in cells)
+
+
 def _has_recurring_words(first: list[str], below: list[list[str]]) -> bool:
     pairs = zip(first, zip_longest(*below, fillvalue=""), strict=False)
     recurring = [cell for cell, column in pairs if cell and cell in column and not words.MARK.fullmatch(cell)]
@@ -64,7 +119,7 @@ def _has_recurring_words(first: list[str], below: list[list[str]]) -> bool:
 def _votes(rows: Sequence[Row]) -> _Votes:
     first = rows[0].cells
     below = [row.cells for row in rows[1:] if row.cells != first]
-    years = [cell for cell in first if re.fullmatch(r"(19|20)\d\d", cell)]
+    years = [cell for cell in first if _YEAR.fullmatch(cell)]
     are_years = len(years) > 1 and _counts_up(years, 2)
     names = data = new_words = 0
     chance = 1.0

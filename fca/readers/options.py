@@ -16,6 +16,8 @@ def checked_options(given: Mapping[str, Any]) -> ReadingOptions:
     options = cast(ReadingOptions, {name: each.checked(given.get(name)) for name, each in READING.items()})
     if options["attributes"] is not None and options["shape"] not in (None, "pairs"):
         raise InputError(f"{option('attributes')} names a column of pairs, but the shape is {options['shape']}")
+    if options["header_rows"] is not None and options["header"] is False:
+        raise InputError(f"{option('header_rows')} cannot go with {option('header', False)}")
     objects, scales = options["objects"], given_scales(options)
     if objects in scales and scales[objects] != Scale("ignore"):
         raise InputError(f"column {objects!r} cannot both name the objects and be scaled")

@@ -1,7 +1,7 @@
 """Object–attribute pairs, alone or as two columns of a log."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ..option_names import option
 from ..ragged import Array, Ragged
 from ..reading_options import ReadingOptions
 from ..scaling import words
+from ..scaling.automatic import is_free_text
 from ..scaling.categories import merged_words, split
 from ..scaling.column import FEW_VALUES, LIST_SEPARATOR, Column, Table, matching
 from ..scaling.objects import identifiers, nameless
@@ -28,6 +29,10 @@ _MANY_OBJECTS = 100
 _NARROW_COLUMNS = 4
 _SMALLEST_MEAN_GROUP = 1.25
 _LARGEST_MEAN_GROUP = 30
+_LOG_COLUMNS = 12
+_MOST_PER_LINE = 3
+_NEARLY_ALL = 0.9
+_MOST = 0.8
 
 
 class Pairing(NamedTuple):
@@ -71,7 +76,7 @@ def inferred_pairing(table: Table, columns: list[Column], named: Column | None) 
         return found
     if named is None:
         _require_no_sales(columns)
-    return None
+    return _list_by_structure(columns, named)
 
 
 def _is_called(column: Column, vocabulary: set[str]) -> bool:
@@ -102,17 +107,22 @@ def _two_columns(table: Table, columns: list[Column], named: Column | None) -> P
             row = int(np.argmax(attributes.values.per_row(listing, False)))
             raise attributes.error(row, f"may list several attributes; {advice}")
         return pairing
-    if named is not None or says_items or not table.has_header:
+    if named is not None or says_items:
         return pairing
+    # What is said of one object only is a name or a remark, and would make no concept.
+    is_shared = attributes.different < _NEARLY_ALL * table.row_count or table.row_count < _TELLING_ROWS
+    if not table.has_header and is_shared:
+        return pairing
+    if attributes.different == table.row_count and not is_shared and not says_holders:
+        return None
     if _are_amounts(objects):
         return None
-    both = objects.spelled.codes.astype(np.int64) * (len(attributes.spelled.labels) + 1) + attributes.spelled.codes
-    distinct = len(np.unique(both))
+    distinct = _distinct_pairs(objects, attributes)
     # A list of pairs has little reason to say anything twice; rows of two categories soon must.
     if 2 * distinct <= table.row_count and not says_holders:
         return None
     is_list = distinct == table.row_count >= _TELLING_ROWS or objects.different > _MANY_OBJECTS
-    if not _are_figures(attributes) and (says_holders or is_list):
+    if is_shared and not _are_figures(attributes) and not is_free_text(attributes) and (says_holders or is_list):
         return pairing
     if table.is_frame and not says_holders:
         return None
@@ -131,21 +141,85 @@ def _are_amounts(column: Column) -> bool:
 def _log(columns: list[Column]) -> Pairing | None:
     """A log numbers its transactions, and within one of them only the item varies."""
     for key in filter(_numbers_transactions, columns):
-        owners = key.spelled.codes
-        firsts = _first_rows(owners)[owners]
-        varying = (column for column in columns if (column.spelled.codes != column.spelled.codes[firsts]).any())
-        found = list(islice(varying, 2))
+        found = list(islice(_varying(columns, key), 2))
         if len(found) == 1 and not found[0].is_marks and not _are_figures(found[0]):
             return Pairing(key, found[0])
     return None
+
+
+def _varying(columns: list[Column], key: Column) -> Iterator[Column]:
+    """The columns that differ between some rows with the same key."""
+    owners = key.spelled.codes
+    firsts = np.append(_first_rows(owners), np.argmin(owners))[owners]
+    return (column for column in columns if (column.spelled.codes != column.spelled.codes[firsts]).any())
+
+
+def _list_by_structure(columns: list[Column], named: Column | None) -> Pairing | None:
+    """A list of who has what, under any headings. Other columns may describe the holder, the item or the line.
+
+    Each holder has a run of rows, the runs differ in length, and an item recurs in many runs but not within one.
+    """
+    if len(columns) > _LOG_COLUMNS or not len(columns[0]):
+        return None
+    repeating = [column for column in columns if _may_be_paired(column)]
+    for key in (column for column in repeating if named in (None, column)):
+        items = [column for column in repeating if column is not key and _is_list(key, column, len(columns))]
+        if not items:
+            continue
+        item = max(items, key=lambda each: (_is_called(each, words.ITEMS), not _is_numbered(each)))
+        per_line = list(_varying(list(_varying(columns, key)), item))
+        is_plain = _is_numbered(key) or _is_called(item, words.ITEMS) or named is not None
+        if is_plain and not per_line:
+            return Pairing(key, item)
+        has_names = any(each.different == len(each) and not _are_figures(each) for each in per_line)
+        is_narrow = len(columns) <= _NARROW_COLUMNS
+        may_be_lines = is_narrow or (_is_numbered(key) and len(per_line) <= _MOST_PER_LINE)
+        if named is None and may_be_lines and (not has_names or _is_called(item, words.ITEMS)):
+            raise _rows_or_values(key, item)
+    return None
+
+
+def _may_be_paired(column: Column) -> bool:
+    """Names or codes that repeat, and no measurements, dates or years."""
+    labels = column.sample.spelled.labels
+    if column.is_marks or column.holds_lists or _are_amounts(column) or matching(labels, r"(1[89]|20)\d\d").all():
+        return False
+    return column.different > 1 and len(column) >= _SMALLEST_MEAN_GROUP * column.different
+
+
+def _is_list(key: Column, item: Column, width: int) -> bool:
+    owners = key.spelled.codes
+    is_said = width <= _NARROW_COLUMNS and _is_called(item, words.ITEMS)
+    if owners.min() < 0 or _is_called(key, words.ITEMS) or (_are_figures(item) and not is_said):
+        return False
+    runs = 1 + np.count_nonzero(np.diff(owners))
+    is_grouped = _NEARLY_ALL * runs <= key.different and len(key) >= _TELLING_ROWS
+    is_code = _is_numbered(key) and _is_called(key, words.IDENTIFIERS)
+    if not (is_said or is_grouped or is_code):
+        return False
+    distinct = _distinct_pairs(key, item)
+    if distinct < _MOST * len(key) or distinct < _SMALLEST_MEAN_GROUP * max(key.different, item.different):
+        return False
+    # In a panel or an experiment, nearly every subject has the same number of rows.
+    return is_said or np.bincount(key.spelled.counts()).max() < _MOST * key.different
+
+
+def _distinct_pairs(first: Column, second: Column) -> int:
+    return len(
+        np.unique(first.spelled.codes.astype(np.int64) * (len(second.spelled.labels) + 1) + second.spelled.codes)
+    )
+
+
+def _is_numbered(column: Column) -> bool:
+    """A program that takes the numbers for amounts saves 12 as 12.0 or 1.2E+01."""
+    return bool(matching(column.sample.spelled.labels, r"\D*\d+|\d+\.0+|[\d.]+e\+\d+").all())
 
 
 def _numbers_transactions(column: Column) -> bool:
     is_purchase = _is_called(column, words.PURCHASES)
     if not is_purchase and not _is_called(column, {"id"}) and not re.fullmatch(r"column\d+", column.name):
         return False
-    # A program that takes the numbers for amounts saves 12 as 12.0 or 1.2E+01.
-    if column.is_marks or not matching(column.sample.spelled.labels, r"\D*\d+|\d+\.0+|[\d.]+e\+\d+").all():
+    if column.is_marks or not _is_numbered(column):
         return False
     # An id that repeats now and then is a slip in a table, not a transaction.
     least, mean = (2, 1) if is_purchase else (FEW_VALUES + 1, _SMALLEST_MEAN_GROUP)
@@ -172,11 +246,15 @@ def _require_no_sales(columns: list[Column]) -> None:
         holders = words.HOLDERS if len(columns) <= _NARROW_COLUMNS else words.PURCHASES
         is_key = name[0] in holders and (len(name) == 1 or name[-1] in words.IDENTIFIERS)
         if is_key and key not in items and not key.is_marks and key.different < len(key):
-            raise InputError(
-                f"{key.name!r} repeats, so the objects may be its values or the rows. "
-                f"Give {option('shape', 'many-valued')} for the rows, "
-                f"or {option('objects', key.name)} with {option('attributes', items[0].name)}"
-            )
+            raise _rows_or_values(key, items[0])
+
+
+def _rows_or_values(key: Column, item: Column) -> InputError:
+    return InputError(
+        f"{key.name!r} repeats, so the objects may be its values or the rows. "
+        f"Give {option('shape', 'many-valued')} for the rows, "
+        f"or {option('objects', key.name)} with {option('attributes', item.name)}"
+    )
 
 
 def _whole_numbers(column: Column) -> Column:

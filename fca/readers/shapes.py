@@ -32,6 +32,7 @@ def _from_grid(grid: Grid, options: ReadingOptions, earlier: Earlier) -> tuple[C
     if not grid.head:
         raise InputError(f"{grid.unit} 1: the file is empty; a table needs at least a header")
     is_open = options["shape"] is None and options["attributes"] is None and not given_scales(options)
+    is_open = is_open and "header" not in grid.layout and "header_rows" not in grid.layout
     were_baskets = any(entry["scale"] == "baskets" for entry in earlier.values())
     if options["shape"] == "baskets" or (is_open and (were_baskets or are_baskets(grid))):
         context, table = baskets_in(grid, options), None

@@ -1,5 +1,6 @@
-"""What a source is, going by its name alone."""
+"""What a source is, going by its name, or by its first bytes if the name does not say."""
 
+import codecs
 import re
 from collections.abc import Callable
 from os import PathLike, fspath
@@ -8,22 +9,33 @@ from typing import Any
 
 from ..errors import InputError
 from ..option_names import option
+from ..text import read_bytes
 
 EXAMPLE_PREFIX = "example:"
 GRAPH = "neo4j:"
 HIDDEN = "***"
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 
-TEXT_FORMATS = {
+_FORMATS = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
     **{".cxt": "burmeister", ".ctx": "burmeister", ".dat": "fimi", ".cex": "conexp", ".slf": "galicia"},
-}
-_FORMATS = {
-    **TEXT_FORMATS,
+    ".arff": "arff",
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     ".fca": "saved",
 }
+_SIGNATURES = {
+    "parquet": rb"PAR1",
+    "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    "arff": rb"(\s*%.*\n)*+\s*(?i:@relation)\s",
+    "fimi": rb"@CONVERTED_FROM|@ITEM=",
+    "burmeister": rb"\s*B\s*\n(.*\n)?\s*\d+\s*\n\s*\d+\s*\n",
+    "galicia": rb"\s*\[Lattice\]",
+    "conexp": rb"(?s:\s*<.*ConceptualSystem)",
+    # JSON, XML, HTML and PDF are text too, and would pass for a table of nonsense.
+    "other": rb"\s*([{<]|\[\s*[\[{\"\d]|%PDF)",
+}
+_SIGNATURE_BYTES = 1 << 16
 _URL = re.compile(r"[\w+]{2,}://")
 _DATABASE_FILE = re.compile(r"^((?:sqlite|duckdb)[\w+]*:///(?:file:)?)([^?$][^?]*)")
 _LOGIN = re.compile(r"(?P<before>://[^:/]*:)(?P<secret>.*)(?=@)", re.DOTALL)
@@ -58,12 +70,20 @@ def without_secrets(source: str, mask: str = HIDDEN) -> str:
 
 
 def format_of(path: Path) -> str:
-    zipped = path.suffix.lower() == ".gz"
-    formats, ending = (TEXT_FORMATS, Path(path.stem).suffix) if zipped else (_FORMATS, path.suffix)
-    if ending.lower() not in formats:
-        where = ", before .gz" if zipped else ""
-        raise InputError(f"the name must end in one of {', '.join(formats)}{where}")
-    return formats[ending.lower()]
+    is_zipped = path.suffix.lower() == ".gz"
+    ending = (Path(path.stem) if is_zipped else path).suffix.lower()
+    # Files of every kind are called .txt.
+    kind = _FORMATS[ending] if ending in _FORMATS and ending != ".txt" else _format_by_content(path)
+    if is_zipped and kind in ("workbook", "parquet", "saved"):
+        raise InputError("only a text file may be gzipped; decompress it first")
+    if kind == "other" and ending != ".txt":
+        raise InputError(f"is not a table or a context, in any of the formats {', '.join(_FORMATS)}")
+    return "delimited" if kind == "other" else kind
+
+
+def _format_by_content(path: Path) -> str:
+    start = read_bytes(path, _SIGNATURE_BYTES).removeprefix(codecs.BOM_UTF8)
+    return next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, start)), "delimited")
 
 
 def require_source(source: Any) -> None:
@@ -78,6 +98,8 @@ def require_source(source: Any) -> None:
     try:
         if not path.exists():
             raise InputError("there is no such file")
+        if path.is_dir():
+            raise InputError("is a folder; give one file")
         format_of(path)
     except (InputError, OSError) as error:
         raise InputError(f"{source}: {error}") from None

@@ -138,10 +138,9 @@ def test_another_encoding_can_be_named(read):
         ("a.csv", CSV + ",1,1\n", "line 5: this object has no name"),
         ("a.csv", CSV + "Bo,1,l\n", "line 5, column 'naps': 'l' is not a mark"),
         ("a.csv", CSV + '"Bo,1,1\n', "line 5: a quoted cell is broken"),
-        ("a.csv", CSV.replace("naps", "eats"), "columns 2 and 3 are both named 'eats'"),
         ("a.csv", b"PK\x03\x04\0\0\x81\x8d", "is not text"),
         ("a.csv", ",летает,плавает\nутка,1,1\n".encode("cp1251"), "give its encoding="),
-        ("a.pdf", "", "the name must end in"),
+        ("a.pdf", "%PDF-1.7", "is not a table or a context"),
     ],
 )
 def test_bad_input_names_the_file_place_and_cause(read, name, content, message):

@@ -30,6 +30,7 @@ def padded(text, width):
         "Exported,2024-01-31\nBy,Di\n\n" + TABLE,
         "Who,Looks,\n" + TABLE,
         "```csv\n" + TABLE + "```\n",
+        TABLE.replace("Ann", ",,kg\nAnn"),
         TABLE + "Total,,5.5\n",
         TABLE + ",,\nSource: the vet,,\n",
         TABLE.replace("Bo,", "name,colour,weight\nBo,"),
@@ -171,7 +172,7 @@ def test_a_doubt_names_the_option_that_settles_it(read, text, message, options, 
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (TABLE.replace("Ann", ",,kg\nAnn"), {}, "line 2, column 'weight': 'kg' stands above numbers"),
+        (TABLE.replace("Ann", ",,kg\nAnn"), {"header_rows": 1}, "line 2, column 'weight': 'kg' stands above numbers"),
         ("pet,a,b\n,-,-\nAnn,1,0\nBo,0,1\n", {}, "line 2, column 'a': '-' is in a row of dashes"),
         (
             "pet,kind\n---,----\nAnn,cat\nBo,dog\n",
