@@ -67,7 +67,8 @@ def are_baskets(grid: Grid) -> bool:
         return True
     if not is_padded or len(rows[0].cells) < 3:
         return False
-    is_widest = len(lists[0]) == max(map(len, lists))
+    has_corner = not rows[0].cells[0]
+    is_widest = len(lists[0]) + has_corner >= max(map(len, lists))
     if is_widest and not _numbers_the_items(rows[0]) and is_header(rows):
         return False
     if is_uneven and are_words:

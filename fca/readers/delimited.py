@@ -22,7 +22,7 @@ _SAMPLE_ROWS = 100
 _BLOCK_BYTES = 1 << 22
 _NEARLY_ALL = 0.9
 # One value with spaces in it: 1 200, or a date with its time.
-_SPACED_VALUE = re.compile(r"-?\d{1,3}( \d{3})+([.,]\d+)?|[\d./-]{8,10} [\d:.]{4,}.*")
+_SPACED_VALUE = re.compile(r"-?\d{1,3}( \d{3})+([.,]\d+)?|.*\d \d\d?:\d\d.*")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 # The apostrophe that keeps a spreadsheet from taking a name for a formula.
 _GUARD = re.compile(r"'+[=+@-]")

@@ -181,7 +181,7 @@ def _list_by_structure(columns: list[Column], named: Column | None) -> Pairing |
 
 def _may_be_paired(column: Column) -> bool:
     """Names or codes that repeat, and no measurements, dates or years."""
-    labels = column.sample.spelled.labels
+    labels = column.sample.values.labels
     if column.is_marks or column.holds_lists or _are_amounts(column) or matching(labels, r"(1[89]|20)\d\d").all():
         return False
     return column.different > 1 and len(column) >= _SMALLEST_MEAN_GROUP * column.different
