@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..limits import require_memory
+from ..scaling.column import FEW_VALUES
+from ..scaling.words import FIGURE
+from ..text import tidy
 from .grid import Grid, Row
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -22,10 +25,19 @@ _BYTES_PER_CELL = 16
 
 
 class _Declared(NamedTuple):
-    """`default` is the value that a sparse row leaves out."""
+    """`choices` are the values of a nominal column."""
 
     name: str
-    default: str
+    choices: list[str]
+
+    @property
+    def default(self) -> str:
+        """The value that a sparse row leaves out."""
+        return self.choices[0] if self.choices else "0"
+
+    @property
+    def is_coded(self) -> bool:
+        return len(self.choices) > FEW_VALUES and all(map(FIGURE.fullmatch, self.choices))
 
 
 class Arff(Grid):
@@ -41,6 +53,7 @@ class Arff(Grid):
                 self._columns.append(_declared(number, line))
         else:
             raise InputError("an ARFF file needs a line @data above its rows")
+        self.coded_columns = [tidy(column.name) for column in self._columns if column.is_coded]
         require_memory(len(self._lines) * len(self._columns) * _BYTES_PER_CELL)
 
     def _statements(self, after: int) -> Iterator[tuple[int, str]]:
@@ -81,8 +94,7 @@ def _declared(number: int, line: str) -> _Declared:
     name, kind = _unquoted(match[1]), match[2]
     if kind.lower() == "relational":
         raise InputError(f"line {number}: column {name!r} is relational; a cell needs one value")
-    choices = _values(kind.strip("{}")) if kind.startswith("{") else []
-    return _Declared(name, choices[0] if choices else "0")
+    return _Declared(name, _values(kind.strip("{}")) if kind.startswith("{") else [])
 
 
 def _values(text: str, pattern: re.Pattern[str] = _VALUE) -> list[str]:

@@ -149,6 +149,27 @@ def _has_header(grid: Grid, rows: Sequence[Row]) -> bool:
     return False
 
 
+def require_no_baskets(table: Table) -> None:
+    """Columns such as Item 1, Item 2 and Item 3 may be the places of a basket, whatever stands beside them."""
+    places = [each for each in table.columns if re.search(r"\d$", each.name) and _is_called_item(each.name)]
+    if len(places) < 2 or any(column.filled and column.is_marks for column in places):
+        return
+    rows = zip(*(column.sample.cells.to_pylist() for column in places), strict=True)
+    lists = [[cell for cell in row if cell] for row in rows]
+    # The answers to the items of a questionnaire repeat within a row.
+    if len(set(map(len, lists))) > 1 and all(len(set(items)) == len(items) for items in lists):
+        others = [column.name for column in table.columns if column not in places]
+        raise InputError(
+            f"the columns {places[0].name!r} to {places[-1].name!r} may hold one basket a row; give "
+            f"{option('shape', 'baskets')}{' with ' + option('ignore', others) if others else ''}, "
+            f"or {option('shape', 'many-valued')}"
+        )
+
+
+def _is_called_item(name: str) -> bool:
+    return re.sub(r"[\W\d_]", "", name).lower() in ("item", "product", "article")
+
+
 def baskets_in(grid: Grid, options: ReadingOptions) -> Context:
     allow_only(options, "baskets", "shape", "objects", "missing", *_OF_FILES)
     if options["objects"] not in (None, "1", "column1", grid.head[0].cells[0]):

@@ -3,7 +3,7 @@
 import logging
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -46,6 +46,8 @@ class Grid(ABC):
     unit = "line"
     # How many empty columns stand to the left of the cells.
     first_column = 0
+    # Those whose numbers the source declares to be categories.
+    coded_columns: Sequence[str] = ()
     # The reading options that the source settled.
     layout: dict[str, Any]
 

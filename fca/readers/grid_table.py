@@ -87,7 +87,8 @@ def table_from(
             )
     table = Table(columns, len(cells[0]), has_header=has_header)
     if table.row_count:
-        table = _without_totals(_without_notes(_without_repeated_header(table), expected), options, expected)
+        table = _without_notes(_without_repeated_header(table), expected)
+        table = _without_notes(_without_totals(table, options, expected), expected)
     distinct = numbered_repeats(column.name for column in table.columns)
     return replace(table, columns=list(map(_finished, table.columns, distinct)))
 
@@ -102,7 +103,7 @@ def _with_corner(head: list[Row]) -> Row:
 
 def _finished(column: Column, name: str) -> Column:
     """Under `Pets: Cat`, a survey writes Cat for a cross."""
-    if ": " in name and len(labels := column.spelled.labels) == 1 and name.endswith(f": {labels[0]}"):
+    if ": " in name and len(labels := column.spelled.labels) == 1 and name.lower().endswith(f": {labels[0]}".lower()):
         return replace(column, name=name, cells=pa.array(np.where(column.spelled.codes < 0, "", "x"), pa.string()))
     return column if name == column.name else replace(column, name=name)
 

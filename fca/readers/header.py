@@ -57,7 +57,15 @@ def is_header(rows: Sequence[Row]) -> bool | None:
         return None if may_be_pairs or first in below else True
     if 4 * votes.data <= votes.new_words and votes.chance < _UNLIKELY:
         return True
-    return False if votes.data >= votes.new_words and not _counts_up(first) else None
+    is_data = votes.data >= votes.new_words and not _counts_up(first) and not _labels_counts(first, below)
+    return False if is_data else None
+
+
+def _labels_counts(first: list[str], below: list[list[str]]) -> bool:
+    """As when 16.5, 17.5 or 2-9, 10-19 stand above whole numbers."""
+    columns = zip(first, zip_longest(*below, fillvalue=""), strict=False)
+    labels = [cell for cell, column in columns if not cell.isdecimal() and all(map(str.isdecimal, column))]
+    return len(below) > 1 and 2 * len(list(filter(words.FIGURE.fullmatch, labels))) > len(first)
 
 
 def _numbers_the_columns(first: list[str], below: list[list[str]], votes: _Votes) -> bool:

@@ -161,7 +161,7 @@ def _list_by_structure(columns: list[Column], named: Column | None) -> Pairing |
     """
     if len(columns) > _LOG_COLUMNS or not len(columns[0]):
         return None
-    repeating = [column for column in columns if _may_be_paired(column)]
+    repeating = sorted(filter(_may_be_paired, columns), key=lambda column: -column.different)
     for key in (column for column in repeating if named in (None, column)):
         items = [column for column in repeating if column is not key and _is_list(key, column, len(columns))]
         if not items:
@@ -182,7 +182,9 @@ def _list_by_structure(columns: list[Column], named: Column | None) -> Pairing |
 def _may_be_paired(column: Column) -> bool:
     """Names or codes that repeat, and no measurements, dates or years."""
     labels = column.sample.values.labels
-    if column.is_marks or column.holds_lists or _are_amounts(column) or matching(labels, r"(1[89]|20)\d\d").all():
+    if column.is_marks or column.holds_lists or matching(labels, r"(1[89]|20)\d\d").all():
+        return False
+    if _are_amounts(column) and not _is_numbered(column):
         return False
     return column.different > 1 and len(column) >= _SMALLEST_MEAN_GROUP * column.different
 
@@ -190,9 +192,9 @@ def _may_be_paired(column: Column) -> bool:
 def _is_list(key: Column, item: Column, width: int) -> bool:
     owners = key.spelled.codes
     is_said = width <= _NARROW_COLUMNS and _is_called(item, words.ITEMS)
-    if owners.min() < 0 or _is_called(key, words.ITEMS) or (_are_figures(item) and not is_said):
+    if key.filled < _MOST * len(key) or _is_called(key, words.ITEMS) or (_are_figures(item) and not is_said):
         return False
-    runs = 1 + np.count_nonzero(np.diff(owners))
+    runs = 1 + np.count_nonzero(np.diff(owners[owners >= 0]))
     is_grouped = _NEARLY_ALL * runs <= key.different and len(key) >= _TELLING_ROWS
     is_code = _is_numbered(key) and _is_called(key, words.IDENTIFIERS)
     if not (is_said or is_grouped or is_code):

@@ -1,6 +1,6 @@
 """The one path from rows and columns to a context, by the table's shape."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..context import Context
@@ -9,7 +9,7 @@ from ..reading_options import ReadingOptions
 from ..scaling.column import Table
 from ..scaling.spec import Scale
 from ..scaling.table import scale_table
-from .baskets import are_baskets, baskets_in, baskets_of
+from .baskets import are_baskets, baskets_in, baskets_of, require_no_baskets
 from .grid import Grid
 from .grid_table import table_in
 from .options import given_scales
@@ -34,14 +34,23 @@ def _from_grid(grid: Grid, options: ReadingOptions, earlier: Earlier) -> tuple[C
     is_open = options["shape"] is None and options["attributes"] is None and not given_scales(options)
     is_open = is_open and "header" not in grid.layout and "header_rows" not in grid.layout
     were_baskets = any(entry["scale"] == "baskets" for entry in earlier.values())
-    if options["shape"] == "baskets" or (is_open and (were_baskets or are_baskets(grid))):
+    # Only a table has columns to ignore.
+    if (options["shape"] == "baskets" and not options["ignore"]) or (is_open and (were_baskets or are_baskets(grid))):
         context, table = baskets_in(grid, options), None
     else:
         table = table_in(grid, options, earlier)
-        context = from_table(table, options, earlier)
+        context = from_table(table, _with_codes(table, grid.coded_columns, options), earlier)
         context.layout["header"] = table.has_header
     context.layout.update(grid.layout)
     return context, table
+
+
+def _with_codes(table: Table, coded: Sequence[str], options: ReadingOptions) -> ReadingOptions:
+    """Numbers that the file declares to be categories get no bins, unless the user says otherwise."""
+    if not coded or options["attributes"] or options["shape"] not in (None, "many-valued"):
+        return options
+    chosen = {table.column(name).name for name in [*given_scales(options), options["objects"]] if name is not None}
+    return {**options, "nominal": [*(options["nominal"] or ()), *(name for name in coded if name not in chosen)]}
 
 
 def from_table(table: Table, options: ReadingOptions, earlier: Earlier) -> Context:
@@ -63,6 +72,7 @@ def from_table(table: Table, options: ReadingOptions, earlier: Earlier) -> Conte
         if objects is None and set(names) <= {column.name for column in columns}:
             pairing = Pairing(*(table.column(str(name)) for name in names))
         elif objects is not None or not was_table:
+            require_no_baskets(table)
             pairing = inferred_pairing(table, columns, objects)
     if pairing is not None:
         return pairs_context(table, pairing, automatic=options["attributes"] is None)

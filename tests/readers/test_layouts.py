@@ -18,6 +18,7 @@ SALES = "1: tea jam; 2: tea rice jam; 3: jam rice; 4: tea jam"
 LINES = [(order, item) for order, items in enumerate(["ab", "acb", "bc", "ab", "d", "da"], 1) for item in items]
 LISTED = "1: a b; 2: a b c; 3: b c; 4: a b; 5: d; 6: a d"
 PETS = "name,kind\nAnn,cat\nBo,dog\nCy,cat\n"
+PLACES = "Item 1,Item 2,Paid\ntea,jam,card\njam,,cash\n"
 KINDS = "Ann: kind=cat; Bo: kind=dog; Cy: kind=cat"
 
 
@@ -147,6 +148,13 @@ ARFF = "% Walks\n@RELATION 'a walk'\n\n@ATTRIBUTE 'the sky' {clear,'grey, wet'}\
             {},
             "1: tea jam; 2: jam rice tea; 3: rice; 4: rice jam",
         ),
+        ("a.csv", PLACES, {"shape": "baskets", "ignore": ["Paid"]}, "1: tea jam; 2: jam"),
+        (
+            "a.txt",
+            "-0.003132 0.083\n0.0188713 0.083\n",
+            {"ignore": ["1"], "nominal": ["2"]},
+            "1: column2=0.083; 2: column2=0.083",
+        ),
         ("a.csv", PETS + "\n† Counted in May\n", {}, KINDS),
         ("a.csv", PETS + ",\nAll pets were counted by the vet.,\nMay 2024,\n", {}, KINDS),
         ("a.csv", "name,kind,legs\n,,(count)\nAnn,cat,4\nBo,hen,2\n", {}, "Ann: kind=cat legs=4; Bo: kind=hen legs=2"),
@@ -212,6 +220,8 @@ def test_further_examples(read, name, text, options, expected):
         ),
         ("a.csv", "vote,why\n" + "".join(f"{n % 3},reason {n % 10}x\n" for n in range(11)), {}, "shape='pairs' or"),
         ("a.csv", "name,tea\nAnn,1\nBo,maybe\n", {"shape": "cross"}, "'maybe' is not a mark"),
+        ("a.csv", "16.5,17.5,18.5\n0,4,9\n3,7,2\n", {}, "header=True or header=False"),
+        ("a.csv", PLACES, {}, "shape='baskets' with ignore=['Paid']"),
         ("a.csv", PETS, {"range": "9:12"}, "the range 9:12 is empty"),
         ("a.csv", PETS, {"range": "C4:A1"}, "from its top left to its bottom right"),
         ("a.csv", PETS, {"header_rows": 9}, "fewer rows than header_rows=9"),
@@ -226,6 +236,12 @@ def test_refusals(read, name, text, options, message):
 
 def test_a_log_in_a_frame_reads_as_its_file():
     assert held(fca.read_context(pd.read_csv(AWKWARD / "sales-log.csv"))) == rows(SALES)
+
+
+def test_declared_codes_get_no_bins(read):
+    codes = [str(code) for code in range(5, 65, 5)]
+    text = f"@relation r\n@attribute zone {{{','.join(codes)}}}\n@data\n" + "\n".join(codes * 2)
+    assert read("a.arff", text).attributes == [f"zone={code}" for code in codes]
 
 
 def test_a_panel_is_no_log(read):
@@ -254,6 +270,29 @@ def test_a_formula_with_a_stored_value_is_that_value(tmp_path):
         for name in written.namelist():
             calculated.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>3</v>", written.read(name)))
     assert held(fca.read_context(tmp_path / "b.xlsx"))["Bo"] == {"legs=3"}
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ('><table:table-cell table:formula="of:=1+1"/>', "cell A4: this is a formula with no stored value"),
+        (
+            ' table:number-rows-repeated="900000"><table:table-cell/></table:table-row><table:table-row>'
+            '<table:table-cell table:number-columns-repeated="94"/>'
+            '<table:table-cell office:value-type="float" office:value="1"/>',
+            "reach to row 900,004 and column CQ",
+        ),
+    ],
+    ids=["formula", "far cell"],
+)
+def test_an_open_document_is_checked_too(tmp_path, row, message):
+    pd.DataFrame({"a": [1, 0], "b": [0, 1]}).to_excel(tmp_path / "a.ods", index=False)
+    ending = f"<table:table-row{row}</table:table-row></table:table>".encode()
+    with zipfile.ZipFile(tmp_path / "a.ods") as written, zipfile.ZipFile(tmp_path / "b.ods", "w") as longer:
+        for name in written.namelist():
+            longer.writestr(name, written.read(name).replace(b"</table:table>", ending))
+    with pytest.raises(fca.InputError, match=message):
+        fca.read_context(tmp_path / "b.ods")
 
 
 def test_small_files_that_would_fill_memory_are_refused_before_they_are_held(read, tmp_path, monkeypatch):
