@@ -87,7 +87,7 @@ def test_broken_files(read, name, content, message):
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "ods", "parquet"])
 def test_a_table_gives_one_context_in_every_format(tmp_path, ending):
     path = tmp_path / f"a.{ending}"
-    {"csv": FRAME.to_csv, "parquet": FRAME.to_parquet}.get(ending, FRAME.to_excel)(path, index=False)
+    {"csv": FRAME.to_csv, "parquet": FRAME.to_parquet}.get(ending, FRAME.to_excel)(str(path), index=False)
     rows = sets_of(fca.read_context(path))
     assert rows == sets_of(fca.read_context(FRAME))
     assert rows["pet a"] == {"code=007", "weight<2.5", "legs=2", "born<2020-04-13", "tame=True"}

@@ -286,7 +286,7 @@ def test_a_formula_with_a_stored_value_is_that_value(tmp_path):
     ids=["formula", "far cell"],
 )
 def test_an_open_document_is_checked_too(tmp_path, row, message):
-    pd.DataFrame({"a": [1, 0], "b": [0, 1]}).to_excel(tmp_path / "a.ods", index=False)
+    pd.DataFrame({"a": [1, 0], "b": [0, 1]}).to_excel(tmp_path / "a.ods", index=False, engine="odf")
     ending = f"<table:table-row{row}</table:table-row></table:table>".encode()
     with zipfile.ZipFile(tmp_path / "a.ods") as written, zipfile.ZipFile(tmp_path / "b.ods", "w") as longer:
         for name in written.namelist():
