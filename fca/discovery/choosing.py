@@ -14,9 +14,10 @@ from ..measures.measured import MeasuredConcepts
 from ..ragged import Array, Ragged
 from ..selection import Selection
 from .candidates import CONCLUSION, FIRST, LONG_PREMISE_WEIGHT, PREMISE_SUPPORT, SECOND, SUPPORT, bars_of, candidates_of
-from .evidence import RISK, is_associated, log_fisher, log_tries
+from .evidence import is_associated, log_fisher, log_tries
 from .novelty import Reader, pool_of
 from .pairs import common_pairs
+from .risk import RISK
 from .roles import Role
 from .variables import survey
 

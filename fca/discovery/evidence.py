@@ -9,11 +9,10 @@ import math
 import numpy as np
 
 from ..kernels.jit import helper, kernel
+from .risk import RISK
 
-# Of all tables in which nothing depends on anything, at most this share may give a finding.
-RISK = 0.05
 # In a large table a tiny difference is certain, and still not worth a sentence.
-_LEAST_ODDS_RATIO = 1.25
+LEAST_ODDS_RATIO = 1.25
 # A condition that more than this share of the objects meet tells nothing about them.
 NEARLY_ALL = 0.9
 
@@ -50,7 +49,7 @@ def association(total: int, given: int, concluded: int, both: int, least: float)
     """The evidence against independence; or 0 if the effect is slight, or the evidence is under `least`."""
     agreeing = float(both) * (total - given - concluded + both)
     disagreeing = float(given - both) * (concluded - both)
-    if agreeing <= _LEAST_ODDS_RATIO * disagreeing:
+    if agreeing <= LEAST_ODDS_RATIO * disagreeing:
         return 0.0
     # Pearson's χ² is never under G, and takes no logarithm.
     if total * (agreeing - disagreeing) ** 2 < least * given * concluded * (total - given) * (total - concluded):
@@ -79,6 +78,11 @@ def log_fisher(total: int, given: int, concluded: int, both: int) -> float:
     counts = np.arange(both, min(given, concluded), dtype=float)
     to_next = (given - counts) * (concluded - counts) / ((counts + 1) * (total - given - concluded + counts + 1))
     return exactly + math.log1p(np.cumprod(to_next).sum())
+
+
+def reported_p(log_p: float) -> float:
+    """A p-value is never given as 0, however far under the smallest number it lies."""
+    return max(math.exp(log_p), 1e-300)
 
 
 def _log_choose(count: int, chosen: int) -> float:

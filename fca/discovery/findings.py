@@ -1,6 +1,5 @@
 """`fca.findings`: the few things about a table that are most worth knowing, in words."""
 
-import math
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -13,6 +12,7 @@ from ..readers import read_context
 from ..reading_options import ReadingOptions
 from . import sentences
 from .choosing import Search, Statement
+from .evidence import reported_p
 from .listing import require_limit
 from .results import Finding, Findings
 
@@ -23,8 +23,6 @@ USUAL_COUNT = 10
 MOST_FINDINGS = 200
 
 _MEASURES = ("becr", "extensional_stability", "intensional_stability", "log_stability")
-# A p-value is never given as 0, however far under the smallest number it lies.
-_SMALLEST_P = 1e-300
 _MOST_REPEATS = 10
 _MOST_CERTAINTIES = 3
 _FEW_CROSSES = 2_000_000
@@ -112,7 +110,7 @@ def _worded(search: Search, statement: Statement) -> dict[str, Any]:
         "rate": rate,
         "base_rate": base_rate,
         "also": list(also),
-        "p_value": max(math.exp(statement.log_p), _SMALLEST_P),
+        "p_value": reported_p(statement.log_p),
     }
 
 

@@ -15,9 +15,9 @@ from scipy.special import bdtr
 from ...context import Context
 from ...progress import Progress
 from ...ragged import Array, Ragged
+from ..risk import RISK
 from .conditions import FEWEST_FOLLOWERS, Condition
 
-_RISK = 0.05
 # Effects never combine exactly, so two conditions must beat the odds that they predict by this factor.
 _MARGIN = 4
 _MOST_PAIRED = 256
@@ -104,7 +104,7 @@ class RuleSearch:
     ) -> Iterator[Rule]:
         """`odds` are those of failing that chance would give."""
         chances = bdtr(counts.failing, counts.groups, odds / (1 + odds))
-        kept = chances * premise_count * len(self._conditions) <= _RISK
+        kept = chances * premise_count * len(self._conditions) <= RISK
         for last, conclusion in zip(counts.premises[kept].tolist(), counts.conclusions[kept].tolist(), strict=True):
             rule = Rule((*start, self.premises[last]), self._conditions[conclusion])
             if len({each.subject for each in (*rule.premise, rule.conclusion)}) > len(rule.premise):

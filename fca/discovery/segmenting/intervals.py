@@ -9,7 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from ...ragged import Array
-from ..evidence import RISK
+from ..risk import RISK
 from .beam import Space
 from .rule_list import RuleList
 

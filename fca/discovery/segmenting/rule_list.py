@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...ragged import Array
-from ..evidence import RISK
+from ..risk import RISK
 from .beam import MOST_CONDITIONS, Rule, Space, best_rule
 
 # Taking the most evidence at once would swallow sharp small groups in large ones, so a group's size counts against it.
