@@ -17,6 +17,9 @@ from .discovery.results import Findings as Findings
 from .discovery.segmenting import Segment as Segment
 from .discovery.segmenting import Segments as Segments
 from .discovery.segmenting import segments as segments
+from .discovery.shifts import Shift as Shift
+from .discovery.shifts import Shifts as Shifts
+from .discovery.shifts import shifts as shifts
 from .errors import FcaError as FcaError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
