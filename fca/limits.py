@@ -3,9 +3,8 @@
 import time
 from functools import lru_cache
 
-import psutil
-
 from .errors import LimitError
+from .memory import free_memory
 
 DEFAULT_MAX_CONCEPTS = 2_000_000
 # How many the commands and flows keep of a lattice that is past the limit.
@@ -41,10 +40,10 @@ def require_memory(size: int, subject: str = "reading it") -> None:
 
 def most_cells() -> int:
     """How many numbers a result may store."""
-    return _free_memory(int(time.monotonic() * 100)) // _BYTES_PER_CELL
+    return _free_memory(int(time.monotonic() * 20)) // _BYTES_PER_CELL
 
 
 @lru_cache(1)
 def _free_memory(_moment: int) -> int:
     """Asking each time would be a good part of a tiny analysis."""
-    return psutil.virtual_memory().available
+    return free_memory()

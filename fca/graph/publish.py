@@ -72,6 +72,9 @@ class Contents:
         lattice, rows = self.lattice, self.lattice.context.rows
         store = 700 * len(lattice) + 150 * rows.length + 40 * (len(lattice.covers) + len(rows.values))
         store += 40 * self.membership_count
+        # Intents and generators are stored as their attributes' names.
+        name_bytes = 4 + len("".join(lattice.context.attributes).encode()) // max(1, lattice.context.shape[1])
+        store += name_bytes * (len(lattice.intents.values) + len(lattice.generators.sets.values))
         if self.rules is not None:
             store += 300 * len(self.rules) + 60 * (len(self.rules.premises.values) + len(self.rules.conclusions.values))
         return store + min(4 * store, 3 << 29)

@@ -13,6 +13,7 @@ The intent {0, 1, 2} with the upper covers {0, 2} and {1} has the faces {1} and 
 [[0, 1], [1, 2]]
 """
 
+import logging
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,12 @@ from ..pool import joined
 from ..ragged import Array, Ragged, spread
 from .faces import Faces, calls_over_faces, load_face, place_intent
 
+log = logging.getLogger("fca")
+
 GENERATOR_CAP = 1000
+# BECR counts no more than |B| generators, so any cap leaves it exact.
+_LOWER_CAP = 10
+_ALWAYS_STORED, _TIMES_THE_INTENTS = 1 << 25, 8
 # Counting goes on to this many times the cap, since it needs no memory.
 _COUNTED_CAPS = 10
 _WINDOW_BITS = 1 << 26
@@ -94,15 +100,33 @@ class _Scratch(NamedTuple):
     met_once: Array
 
 
-def generator_pieces(intents: Ragged, attribute_count: int, part: Faces, cap: int = GENERATOR_CAP) -> list[Piece]:
-    """Lists at most max(|B|, cap) for each concept."""
+def generator_pieces(intents: Ragged, attribute_count: int, part: Faces, cap: int | None = None) -> list[Piece]:
+    """Lists at most max(|B|, cap) for each concept.
+
+    By default the cap is `GENERATOR_CAP`, unless the lists would then be out of all proportion to the intents.
+    """
     # The numbers that may be stored. Little is derived from them.
     room = 2 * most_cells()
+    proportionate = max(_ALWAYS_STORED, _TIMES_THE_INTENTS * len(intents.values))
+    if cap is None:
+        pieces = _pieces_within(min(room, proportionate), intents, attribute_count, part, GENERATOR_CAP)
+        if pieces is not None:
+            return pieces
+        log.info("There are very many minimal generators, so each concept lists only a few. BECR is still exact.")
+        cap = _LOWER_CAP
+    pieces = _pieces_within(room, intents, attribute_count, part, cap)
+    if pieces is not None:
+        return pieces
+    raise LimitError("the minimal generators need more memory than is free; raise the minimum support")
+
+
+def _pieces_within(room: int, intents: Ragged, attribute_count: int, part: Faces, cap: int) -> list[Piece] | None:
+    """None if they would store more than `room` numbers."""
     calls = calls_over_faces([part], _generate, intents, attribute_count, cap, room)
-    pieces, (_, stored) = run_counting("Finding generators", calls, [1 << 62, room])
-    if stored > room:
-        raise LimitError("the minimal generators need more memory than is free; raise the minimum support")
-    return pieces
+    pieces, (_, charged) = run_counting("Finding generators", calls, [1 << 62, room])
+    # The exact sum, unlike what was charged, does not depend on how the work was divided.
+    fits = charged <= room and sum(len(sizes) + len(values) for _, _, sizes, values in pieces) <= room
+    return pieces if fits else None
 
 
 def generators_of(pieces: list[Piece]) -> Generators:

@@ -6,9 +6,8 @@ import subprocess
 from importlib.resources import files
 from pathlib import Path
 
-import psutil
-
 from ..errors import ServerError
+from ..memory import total_memory
 from .browser_site import unpack
 from .home import write_private
 from .server import LOOPBACK, Server
@@ -118,4 +117,4 @@ class LocalNeo4j(Server):
 
 def _share_of_memory(share: float, least: int, most: int) -> int:
     """In megabytes."""
-    return min(max(int(psutil.virtual_memory().total * share) >> 20, least), most)
+    return min(max(int(total_memory() * share) >> 20, least), most)
