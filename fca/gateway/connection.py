@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, BrokenRecordError, ConfigurationError, DriverError, Neo4jError
 from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -140,6 +140,8 @@ class Gateway:
                 else ServerError
             )
             raise kind(f"Neo4j at {self.uri} failed: {error.message}") from error
+        except BrokenRecordError as error:
+            raise InputError(f"the result holds a value that Python cannot: {error.__cause__ or error}") from None
         except (DriverError, OSError) as error:
             raise TransientError(f"cannot reach Neo4j at {self.uri}: {error}") from error
 

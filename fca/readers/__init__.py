@@ -13,6 +13,7 @@ from ..context import Context
 from ..declarations import documenting
 from ..errors import InputError, require_known
 from ..limits import require_counts
+from ..masking import without_secrets
 from ..option_names import option
 from ..reading_options import OF_TABLES, READING, ReadingOptions
 from ..text import decode, read_bytes
@@ -24,7 +25,7 @@ from .fimi import TELLING_BYTES, is_fimi, parse_fimi
 from .galicia import parse_galicia
 from .network import from_mapping, from_network
 from .options import allow_only, checked_options, given_scales
-from .sources import EXAMPLE_PREFIX, GRAPH, default_name, format_of, is_file, relocated, require_source, without_secrets
+from .sources import EXAMPLE_PREFIX, GRAPH, default_name, format_of, is_file, relocated, require_source
 
 if TYPE_CHECKING:
     from ..scaling.column import Table

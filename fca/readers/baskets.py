@@ -3,13 +3,14 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..context import Context
 from ..errors import InputError
@@ -19,7 +20,7 @@ from ..ragged import Array, Ragged
 from ..reading_options import OF_TABLES, READING, ReadingOptions
 from ..scaling import words
 from ..scaling.categories import merged_words
-from ..scaling.column import Column, Notation, Table
+from ..scaling.column import LIST_SEPARATOR, Column, Notation, Table
 from ..scaling.objects import identifiers
 from ..scaling.scales import Scaled
 from ..scaling.spec import Scale
@@ -204,15 +205,44 @@ def baskets_from(
     return _context(names, len(sizes), owners, Column("items", pa.array(items, pa.string()), notation, place), known)
 
 
+class _TableAsGrid(Grid):
+    """The rows that a table's file would have."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def all_rows(self) -> Iterator[Row]:
+        yield Row(1, [column.name for column in self._table.columns])
+        for row in range(self._table.row_count):
+            yield Row(row + 2, [column.text_at(row) for column in self._table.columns])
+
+
+def with_padded_baskets(table: Table, options: ReadingOptions, were_baskets: bool) -> ReadingOptions:
+    """If the rows of a DataFrame or its like are baskets that were padded to one length, the options that say so."""
+    columns = table.columns
+    if len(columns) < 2 or any(column.holds_lists or column.fault for column in columns):
+        return options
+    grid, last = _TableAsGrid(table), columns[-1].sample
+    if not were_baskets and ((last.spelled.codes >= 0).all() or not are_baskets(grid)):
+        return options
+    header, *rows = grid.head
+    objects = options["objects"] or (columns[0].name if table.index is None and _start_with_names(rows) else None)
+    leading = [column.name for column in columns[: _leading_columns(header, rows) if rows else 0]]
+    return {**options, "shape": "baskets", "objects": objects, "ignore": [name for name in leading if name != objects]}
+
+
 def baskets_of(table: Table, options: ReadingOptions, known: Collection[str] = ()) -> Context:
     """Each column is one place in the baskets."""
     names = None if options["objects"] is None else table.column(options["objects"])
     ignored = list(map(table.column, given_scales(options)))
     columns = [column for column in table.columns if column is not names and column not in ignored]
-    cells = pa.chunked_array([column.cells.cast(pa.string()) for column in columns], pa.string()).combine_chunks()
-    owners = np.tile(np.arange(table.row_count), len(columns))
-    items = Column("items", cells, Notation(options["missing"]), str)
-    context = _context(table.index if names is None else identifiers(names), table.row_count, owners, items, known)
+    texts = [labels.take(pa.array(codes, mask=codes < 0)) for labels, codes in (each.spelled for each in columns)]
+    # A cell may hold a list of items.
+    lists = pc.split_pattern(pa.chunked_array(texts, pa.string()).combine_chunks(), LIST_SEPARATOR)
+    owners = pc.list_parent_indices(lists).to_numpy() % max(table.row_count, 1)
+    items = Column("items", lists.flatten(), Notation(options["missing"]), str)
+    ids = (table.index or table.numbers) if names is None else identifiers(names)
+    context = _context(ids, table.row_count, owners, items, known)
     if names is not None:
         context.layout["objects"] = names.name
     if ignored:

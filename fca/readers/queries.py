@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from ..errors import InputError, ServerError
 from ..limits import require_within
-from .sources import HIDDEN, VARIABLE
+from ..masking import HIDDEN, VARIABLE
+from .sources import URL_FORM
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection
@@ -17,10 +18,26 @@ if TYPE_CHECKING:
 Result = tuple[list[str], list[list[Any]]]
 
 _FETCHED_ROWS = 50_000
-_NOT_CODE = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/""", re.DOTALL)
-_READS = re.compile(r"[\s(]*(select|with|values|table|from)\b[^;]*[;\s]*", re.IGNORECASE)
-_WRITES = re.compile(r"\b(into|delete\s+from|update\s+\S+\s+set)\b", re.IGNORECASE)
-_READ_ONLY_TRANSACTIONS = ("postgresql", "mysql", "mariadb", "oracle")
+# The database does the guarding, so one that is not listed here is refused.
+_READ_ONLY = {
+    "postgresql": "SET TRANSACTION READ ONLY",
+    "oracle": "SET TRANSACTION READ ONLY",
+    "mysql": "SET SESSION TRANSACTION READ ONLY",
+    "mariadb": "SET SESSION TRANSACTION READ ONLY",
+    # These are opened read-only.
+    "sqlite": None,
+    "duckdb": None,
+}
+# With these drivers the database itself refuses a second statement, which could end the read-only transaction.
+_ONE_STATEMENT_DRIVERS = ("pysqlite", "psycopg")
+# For the others, this text is refused wherever it stands, so that no dialect's quotes or comments need be known.
+_UNGUARDED = re.compile(r";|\b(?:out|dump)file\b", re.IGNORECASE)
+_STARTS_A_QUERY = re.compile(
+    r"(?:[\s(]|--[^\r\n]*+|/\*(?!M?!)(?:(?!/\*|\*/).)*+\*/)*+(?:select|with|values|table|from)\b",
+    re.IGNORECASE | re.DOTALL,
+)
+_ONLY_READING = "one SELECT statement; only reading is allowed here"
+_REFUSED_WRITE = re.compile("read.?only|one statement|multiple commands|data-modifying", re.IGNORECASE)
 _FILE_DATABASES = ("sqlite", "duckdb")
 
 
@@ -29,20 +46,24 @@ def run_cypher(query: str) -> Result:
 
     with closing(open_gateway(Neo4jSettings())) as gateway:
         names, rows = gateway.table(query, {}, users_own=True)
-    # Neo4j's dates and times have their own types.
-    return names, [[getattr(row[name], "to_native", lambda value=row[name]: value)() for row in rows] for name in names]
+    return names, [[_native(row[name]) for row in rows] for name in names]
+
+
+def _native(value: Any) -> Any:
+    """Neo4j's dates and times have their own types."""
+    if isinstance(value, list):
+        return list(map(_native, value))
+    return value.to_native() if hasattr(value, "to_native") else value
 
 
 def run_sql(source: str, query: str) -> Result:
-    """One statement that only reads, in a transaction that is read-only where it can be and never committed."""
+    """One statement, on a connection that the database keeps read-only, in a transaction that is never committed."""
     from sqlalchemy import NullPool, create_engine
     from sqlalchemy.exc import ArgumentError, DBAPIError
 
-    code = _NOT_CODE.sub(" ", query)
-    if not _READS.fullmatch(code) or _WRITES.search(code):
-        raise InputError("the query must be one SELECT statement; only reading is allowed here")
-    url = _url(source)
+    url, query = _url(source), query.rstrip("; \t\r\n")
     backend = url.get_backend_name()
+    _require_guarded(url, query)
     try:
         arguments = {"read_only": True} if backend == "duckdb" else {}
         connection = create_engine(url, poolclass=NullPool, connect_args=arguments).connect()
@@ -53,13 +74,32 @@ def run_sql(source: str, query: str) -> Result:
         raise failure(f"cannot reach the {backend} database: {_told(error, url)}") from None
     with connection:
         try:
-            if backend in _READ_ONLY_TRANSACTIONS:
-                connection.exec_driver_sql("SET TRANSACTION READ ONLY")
+            if statement := _READ_ONLY[backend]:
+                connection.exec_driver_sql(statement)
             return _fetch(connection, query)
         except DBAPIError as error:
             if error.connection_invalidated or _is_busy(error):
                 raise ServerError(f"the {backend} database failed: {_told(error, url)}") from None
-            raise InputError(f"the database refused the query: {_told(error, url)}") from None
+            told = _told(error, url)
+            advice = f". The query must be {_ONLY_READING}" if _REFUSED_WRITE.search(told) else ""
+            raise InputError(f"the database refused the query: {told}{advice}") from None
+
+
+def _require_guarded(url: "URL", query: str) -> None:
+    backend = url.get_backend_name()
+    if backend not in _READ_ONLY:
+        raise InputError(
+            f"only {', '.join(_READ_ONLY)} can be held to reading, and not {backend}. "
+            "Save the query's result as a file, or pass it as a DataFrame"
+        )
+    if not _STARTS_A_QUERY.match(query):
+        raise InputError(f"the query must be {_ONLY_READING}")
+    driver = url.get_driver_name() if backend in ("sqlite", "postgresql") else None
+    if driver not in _ONE_STATEMENT_DRIVERS and (found := _UNGUARDED.search(query)):
+        raise InputError(
+            f"the query must be {_ONLY_READING}. With this driver it may not hold {found[0]!r}, "
+            "even in quotes or a comment"
+        )
 
 
 def _fetch(connection: "Connection", query: str) -> Result:
@@ -92,7 +132,7 @@ def _url(source: str) -> "URL":
         url = None
     # With a bare @ or / in the password, a part of it would be taken for the host and shown in errors.
     if url is None or "@" in (url.host or "") or (url.host and "@" in (url.database or "")):
-        raise InputError("a database URL looks like postgresql://user:${PASSWORD}@host/name or sqlite:///file.db")
+        raise InputError(URL_FORM)
     if url.get_backend_name() not in _FILE_DATABASES:
         return url
     path = Path((url.database or "").removeprefix("file:")).expanduser()

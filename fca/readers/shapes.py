@@ -9,7 +9,7 @@ from ..reading_options import ReadingOptions
 from ..scaling.column import Table
 from ..scaling.spec import Scale
 from ..scaling.table import scale_table
-from .baskets import are_baskets, baskets_in, baskets_of, require_no_baskets
+from .baskets import are_baskets, baskets_in, baskets_of, require_no_baskets, with_padded_baskets
 from .grid import Grid
 from .grid_table import table_in
 from .options import given_scales
@@ -24,18 +24,28 @@ def from_cells(cells: Grid | Table, options: ReadingOptions, earlier: Earlier) -
     if isinstance(cells, Grid):
         context, table = _from_grid(cells, options, earlier)
     else:
+        if _is_open(options):
+            options = with_padded_baskets(cells, options, _were_baskets(earlier))
         context, table = from_table(cells, options, earlier), cells
     return context, table if context.layout.get("shape") in ("cross", "many-valued") else None
+
+
+def _is_open(options: ReadingOptions) -> bool:
+    """Whether the options leave the shape to be inferred."""
+    return options["shape"] is None and options["attributes"] is None and not given_scales(options)
+
+
+def _were_baskets(earlier: Earlier) -> bool:
+    return any(entry["scale"] == "baskets" for entry in earlier.values())
 
 
 def _from_grid(grid: Grid, options: ReadingOptions, earlier: Earlier) -> tuple[Context, Table | None]:
     if not grid.head:
         raise InputError(f"{grid.unit} 1: the file is empty; a table needs at least a header")
-    is_open = options["shape"] is None and options["attributes"] is None and not given_scales(options)
-    is_open = is_open and "header" not in grid.layout and "header_rows" not in grid.layout
-    were_baskets = any(entry["scale"] == "baskets" for entry in earlier.values())
+    is_open = _is_open(options) and "header" not in grid.layout and "header_rows" not in grid.layout
     # Only a table has columns to ignore.
-    if (options["shape"] == "baskets" and not options["ignore"]) or (is_open and (were_baskets or are_baskets(grid))):
+    is_said = options["shape"] == "baskets" and not options["ignore"]
+    if is_said or (is_open and (_were_baskets(earlier) or are_baskets(grid))):
         context, table = baskets_in(grid, options), None
     else:
         table = table_in(grid, options, earlier)

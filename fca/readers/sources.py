@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..masking import URL, VARIABLE, without_secrets
 from ..option_names import option
 from ..text import read_bytes
 
 EXAMPLE_PREFIX = "example:"
 GRAPH = "neo4j:"
-HIDDEN = "***"
-VARIABLE = re.compile(r"\$\{(\w+)\}")
+URL_FORM = "a database URL looks like postgresql://user:${PASSWORD}@host/name or sqlite:///file.db"
 
 _FORMATS = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".txt"), "delimited"),
@@ -36,18 +36,16 @@ _SIGNATURES = {
     "other": rb"\s*([{<]|\[\s*[\[{\"\d]|%PDF)",
 }
 _SIGNATURE_BYTES = 1 << 16
-_URL = re.compile(r"[\w+]{2,}://")
 _DATABASE_FILE = re.compile(r"^((?:sqlite|duckdb)[\w+]*:///(?:file:)?)([^?$][^?]*)")
-_LOGIN = re.compile(r"(?P<before>://[^:/]*:)(?P<secret>.*)(?=@)", re.DOTALL)
-_PARAMETER = re.compile(
-    r"(?P<before>[?&;][\w.-]*(?:pass(?!file)|pwd|secret|token|(?<!ssl)key|credential|odbc_connect)[\w.-]*=)(?P<secret>[^&]*)",
-    re.IGNORECASE,
-)
 
 
 def is_database(source: Any) -> bool:
-    """Whether it is a SQLAlchemy URL, or a variable that holds one."""
-    return isinstance(source, str) and bool(_URL.match(source) or VARIABLE.fullmatch(source))
+    """Whether it is a SQLAlchemy URL, or a variable that holds one; or was meant to be, since it holds a password."""
+    return isinstance(source, str) and (_is_url(source) or without_secrets(source) != source)
+
+
+def _is_url(source: str) -> bool:
+    return bool(URL.match(source) or VARIABLE.fullmatch(source))
 
 
 def is_file(source: Any) -> bool:
@@ -58,15 +56,6 @@ def is_file(source: Any) -> bool:
 
 def is_saved_lattice(source: Any) -> bool:
     return is_file(source) and _FORMATS.get(Path(source).suffix.lower()) == "saved"
-
-
-def without_secrets(source: str, mask: str = HIDDEN) -> str:
-    """A URL with `mask` for its password. A password that is only named, as ${NAME}, stays."""
-
-    def hide(match: re.Match[str]) -> str:
-        return match[0] if VARIABLE.fullmatch(match["secret"]) else match["before"] + mask
-
-    return _LOGIN.sub(hide, _PARAMETER.sub(hide, source)) if is_database(source) else source
 
 
 def format_of(path: Path) -> str:
@@ -92,17 +81,19 @@ def require_source(source: Any) -> None:
         raise InputError(f"to read from Neo4j, the source is {GRAPH} and the server's address goes in NEO4J_URI")
     if is_database(source) and source.startswith(("http", "ftp", "s3:", "file:")):
         raise InputError(f"{without_secrets(source)}: only a database is read by URL; give the path of a file")
+    if is_database(source) and not _is_url(source):
+        raise InputError(f"{without_secrets(source)}: there is no such file, and {URL_FORM}")
     if not is_file(source):
         return
     path = Path(source).expanduser()
     try:
         if not path.exists():
             raise InputError("there is no such file")
-        if path.is_dir():
-            raise InputError("is a folder; give one file")
+        if path.is_dir() and _FORMATS.get(path.suffix.lower()) != "parquet":
+            raise InputError("is a folder; give one file, or a folder of Parquet files whose name ends in .parquet")
         format_of(path)
     except (InputError, OSError) as error:
-        raise InputError(f"{source}: {error}") from None
+        raise InputError(f"{without_secrets(str(source))}: {error}") from None
 
 
 def default_name(source: Any) -> str:

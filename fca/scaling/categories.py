@@ -29,6 +29,8 @@ from .quantities import (
 SEPARATORS = ";|,"
 _WORDS = re.compile(r"[^\W\d_]{3,}(?:[ /&'-]+[^\W\d_]+)*")
 
+# With more digits than a float tells apart.
+_LONG_DECIMAL = r"[-+]?[0.,]*[1-9](?:[.,]?\d){14,}[.,]?[1-9]0*"
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*["]"""
 _LIST = rf"[\[{{](?:{_QUOTED}|[^\[\]{{}}'\":])*[\]}}]"
 _LIST_OF_TEXTS = rf"\[(?:\s*(?:{_QUOTED}),?)*\s*\]"
@@ -58,6 +60,8 @@ def categories_of(column: Column) -> Categories:
             quantities = quantities_of(column)
             if not len(quantities.strays) and (quantities.are_dates or not has_trimmings(column)):
                 distinct = Coded.of(pa.array(quantities.values + 0.0, from_pandas=True))
+                if len(distinct.labels) < len(coded.labels) and matching(coded.labels, _LONG_DECIMAL).any():
+                    return Categories(coded, {})
                 labels = [str(quantities.cut_at(value)) for value in distinct.labels.to_pylist()]
                 return Categories(Coded(pa.array(labels, pa.string()), distinct.codes), {}, quantities.notation)
     return merged_words(coded)

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError, unknown
+from ..option_names import option
 from ..ragged import Array
 from ..text import tidy
 from . import words
@@ -79,7 +80,10 @@ class Notation:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`cells` are text or numbers. `originals` gives the values in their own types, if the source has types."""
+    """`cells` are text or numbers. `originals` gives the values in their own types, if the source has types.
+
+    A column with a `fault` could not be read, which is an error only once its cells are asked for.
+    """
 
     name: str
     cells: pa.Array
@@ -87,6 +91,7 @@ class Column:
     place: Place
     originals: Callable[[], list[Any]] | None = None
     holds_lists: bool = False
+    fault: str | None = None
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -116,6 +121,9 @@ class Column:
     @cached_property
     def spelled(self) -> Coded:
         """Every cell that is not empty, trimmed and composed."""
+        if self.fault:
+            advice = f"To leave it out, give {option('ignore', [self.name])}"
+            raise InputError(f"column {self.name!r} {self.fault}. {advice}")
         raw = Coded.of(self.cells)
         labels = pc.utf8_trim_whitespace(raw.labels.cast(pa.string()))
         if (foreign := ~flags(pc.string_is_ascii(labels))).any():
@@ -215,13 +223,17 @@ def _are_two_letter_codes(labels: pa.Array) -> bool:
 
 @dataclass(frozen=True)
 class Table:
-    """`index` holds a DataFrame's own object names, and `has_header` is false if the columns got numbers for names."""
+    """`index` holds a DataFrame's own object names, and `has_header` is false if the columns got numbers for names.
+
+    `numbers` are those of the rows of a sorted or filtered DataFrame, for objects that nothing names.
+    """
 
     columns: list[Column]
     row_count: int
     index: Sequence[Any] | None = None
     has_header: bool = True
     is_frame: bool = False
+    numbers: Sequence[int] | None = None
 
     def take(self, rows: Array) -> "Table":
         if len(rows) == self.row_count:

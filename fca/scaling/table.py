@@ -67,9 +67,9 @@ def scale_table(
 
 def context_of(table: Table, ids: Sequence[Any] | None, parts: Mapping[str, Scaled]) -> Context:
     """Joins the scaled columns. Objects with no `ids` are numbered."""
-    origins = _origins(parts)
+    origins, first = _origins(parts), 0 if table.is_frame else 1
     return Context(
-        (range(table.row_count) if table.is_frame else range(1, table.row_count + 1)) if ids is None else ids,
+        (table.numbers or range(first, first + table.row_count)) if ids is None else ids,
         list(origins),
         _rows(list(parts.values()), table.row_count),
         origins,

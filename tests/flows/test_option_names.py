@@ -9,7 +9,11 @@ import fca
         ("1,2,3\n4,4,7\n9,9,8\n", "give header=True or header=False", "give --header or --no-header"),
         ("milk\nmilk,tea\nmilk,jam\n", "give shape='baskets'", "give --shape baskets"),
         ('id,my items\n1,"tea,jam"\n2,tea\n', "give columns=['my items=multi']", "give --scale 'my items=multi'"),
-        ("name,--v\nann,#REF!\nbob,2\n", "list it with missing=", "list it with --missing"),
+        (
+            "name,--v\nann,about 5\n" + "".join(f"p{n},{n * n}\n" for n in range(12)),
+            "list it with missing=",
+            "list it with --missing",
+        ),
     ],
 )
 def test_a_message_names_an_option_as_its_reader_would_type_it(cli, tmp_path, text, in_python, on_the_command_line):

@@ -69,6 +69,17 @@ def test_a_locked_database_may_be_tried_again(database):
         "nosuch:///?odbc_connect=UID%3Dann%3BPWD%3Dhunter2",
         "nosuch://ann:hunter2@host:port/${UNSET_NAME}",
         "neo4j://ann:hunter2@host",
+        "nosuch://host/db?password=a&hunter2@hunter2",
+        "jdbc:postgresql://host/db?user=ann&password=hunter2",
+        "jdbc:postgresql://ann:hunter2@host/db",
+        "jdbc:sqlserver://host;user=ann;password=hunter2.csv",
+        "jdbc:oracle:thin:ann/hunter2@//host:1521/db",
+        "Driver={ODBC Driver 18};Server=host;UID=ann;PWD={a;hunter2}",
+        "host=db user=ann password = 'a hunter2'",
+        "a:hunter2@db.example.com",
+        "postgresql:/ann:hunter2@host/db",
+        "postgresql//ann:hunter2@host/db",
+        " postgresql://ann:hunter2@host/db",
     ],
 )
 def test_no_password_is_shown(url):
@@ -79,8 +90,42 @@ def test_no_password_is_shown(url):
         default_name(url)
 
 
+def test_no_command_echoes_a_password(cli, tmp_path):
+    source = "jdbc:postgresql://host/db?password=hunter2"
+    (tmp_path / "a.toml").write_text(f"[datasets.a]\nsource = '{source}'\n")
+    for arguments in (
+        ["run", source],
+        ["init", source, "--output", tmp_path / "b.toml"],
+        ["findings", tmp_path / "a.toml"],
+        ["findings", "example:penguins", source],
+        ["findings", "example:penguins", f"--objects={source}"],
+    ):
+        outcome = cli(*arguments)
+        assert (outcome.code, "hunter2" in outcome.err, "***" in outcome.err) == (2, False, True)
+
+
+@pytest.mark.parametrize(
+    ("url", "query", "message"),
+    [
+        ("mssql+pyodbc://", "SELECT 1 DROP TABLE sales", "can be held to reading, and not mssql"),
+        ("mysql://", r"SELECT '\''; COMMIT; DROP TABLE sales -- '", "may not hold ';'"),
+        ("mysql://", "SELECT 1 INTO OUTFILE 'a'", "may not hold 'OUTFILE'"),
+        ("mysql://", "/*! DROP TABLE a */ SELECT 1", "only reading"),
+        ("postgresql+psycopg2://", "SELECT $$'$$; COMMIT; DROP TABLE sales --'", "may not hold ';'"),
+    ],
+)
+def test_what_the_database_would_not_guard_is_refused_before_connecting(url, query, message):
+    with pytest.raises(fca.InputError, match=message):
+        fca.read_context(url, query=query)
+
+
+def test_a_dialect_is_left_to_its_database(database):
+    query = "/* it's */ SELECT customer AS [into], product AS [it's; an item] FROM sales -- ; done"
+    assert fca.read_context(f"sqlite:///{database}", query=query, shape="pairs").shape == (3, 2)
+
+
 def test_what_holds_no_secret_is_left_alone():
-    for source in ("postgresql://ann:${PASSWORD}@host:5432/db", "sqlite:///c:/a@b.db", "a:b@c.csv"):
+    for source in ("postgresql://ann:${PASSWORD}@host:5432/db", "sqlite:///c:/a@b.db", "a:b@c.csv", "pass=yes"):
         assert without_secrets(source) == source
 
 
@@ -89,6 +134,14 @@ def test_a_cypher_query_returns_pairs(graph):
     assert rows_of(fca.read_context("neo4j:", query=pairs)) == {7: ["tea", "jam"], 9: []}
     lists = fca.read_context("neo4j:", query="RETURN date('2024-01-31') AS day, ['tea', 'jam'] AS sold")
     assert rows_of(lists) == {datetime.date(2024, 1, 31): ["tea", "jam"]}
-    for query, message in (("CREATE (n) RETURN 1, 2", "only reading"), ("RETURN {a: 1}, 2", "whole nodes")):
+    typed = (
+        "RETURN 1, [duration('P1D'), duration('P1M'), point({x: 0, y: 1})] AS v UNION RETURN 1, duration('P2D') AS v"
+    )
+    assert rows_of(fca.read_context("neo4j:", query=typed)) == {1: ["P1D", "P1M", "CartesianPoint(0.0, 1.0)", "P2D"]}
+    for query, message in (
+        ("CREATE (n) RETURN 1, 2", "only reading"),
+        ("RETURN {a: 1}, 2", "whole nodes"),
+        ("RETURN 1, date('+10000-01-01')", "a value that Python cannot"),
+    ):
         with pytest.raises(fca.InputError, match=message):
             fca.read_context("neo4j:", query=query)
