@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from fca.context import Context
-from fca.readers.sources import relocated, without_secrets
+from fca.masking import without_secrets
+from fca.readers.sources import relocated
 from fca.scaling.spec import SCALES
 from fca.text import plain
 

@@ -7,9 +7,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, CycloptsPanel, Parameter
 
 from fca.errors import FcaError, InputError
+from fca.masking import without_secrets
+from fca.memory import address_limit
 from fca.option_names import naming_options
 
 from . import (
@@ -28,6 +30,7 @@ from . import (
 )
 from .flags import as_flag
 from .output import tell
+from .pipeline_source import taking_pipelines
 
 _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
@@ -46,39 +49,61 @@ def _app() -> App:
     )
     for module in (findings, segments, roles, runs, analysis, rules, explore, sources, queries, pictures, servers):
         for command in module.COMMANDS:
-            app.command(command)
+            app.command(taking_pipelines(command))
     app.command(group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them."))
     for command in constraints.COMMANDS:
-        group.command(command)
+        group.command(taking_pipelines(command))
     return app
 
 
 def execute(arguments: Sequence[str]) -> int:
     """Runs a command and returns its exit code."""
+
+    def told(error: Exception) -> str:
+        return _masked(str(error), arguments)
+
     log, handler = logging.getLogger("fca"), logging.StreamHandler()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
         with naming_options(as_flag):
-            _app()(list(arguments), exit_on_error=False)
+            _app()(list(arguments), exit_on_error=False, error_formatter=lambda each: CycloptsPanel(told(each)))
     except CycloptsError:
         return 2
     except BrokenPipeError:
         raise
     except (FcaError, OSError) as error:
-        for line in f"error: {error}".split("\n"):
+        for line in f"error: {told(error)}".split("\n"):
             tell(line)
         return 2 if isinstance(error, InputError) else 1
+    except (MemoryError, RuntimeError) as error:
+        # A thread needs room for its stack.
+        if isinstance(error, RuntimeError) and "can't start new thread" not in str(error):
+            raise
+        tell("error: this needs more memory than is free. Use fewer rows or columns, or a higher --min-support.")
+        return 1
     finally:
         log.removeHandler(handler)
         log.propagate = True
     return 0
 
 
+def _masked(message: str, arguments: Sequence[str]) -> str:
+    """An argument that was typed in the wrong place is echoed by code that does not know that it is a source."""
+    for argument in arguments:
+        typed = argument.partition("=")[2] if argument.startswith("--") else argument
+        if (masked := without_secrets(typed)) != typed:
+            message = message.replace(typed, masked).replace(repr(typed), repr(masked))
+    return message
+
+
 def main() -> None:
     # Imports make many lasting objects, which the collector would walk again and again, and once more at the end.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if address_limit() is not None:
+        # Arrow's usual allocator reserves a gigabyte of addresses at once.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

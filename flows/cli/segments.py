@@ -18,7 +18,7 @@ def segments(
     source: str,
     /,
     *,
-    target: str,
+    target: str | None = None,
     top: Annotated[int, Parameter(group="Ranking")] = 9,
     all: Annotated[bool, Parameter(group="Ranking")] = False,
     output: Output = PRINTED,
@@ -31,7 +31,8 @@ def segments(
     source
         A file, a database URL, neo4j:, or example:penguins.
     target
-        A value such as Churn=Yes, or a column of numbers, whose mean is then given.
+        A value such as Churn=Yes, or a column of numbers, whose mean is then given. Needed, unless a pipeline
+        file has one.
     top
         The most groups to give before everyone else.
     all
@@ -40,6 +41,8 @@ def segments(
     from fca.discovery.segmenting import read_for_target
     from fca.scaling import summary_lines
 
+    if target is None:
+        raise fca.InputError("give what the groups are to explain with --target, such as --target Churn=Yes")
     recipe, reading = checked_recipe(source, options, output)
     table = read_for_target(source, target, **reading)
     # Numbers are cut anew, so only the columns that give nothing or have a note are worth a line.

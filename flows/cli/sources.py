@@ -5,6 +5,7 @@ from typing import Any
 
 import fca
 from fca.errors import InputError
+from fca.masking import without_secrets
 from fca.reading_options import READING
 from fca.records import printable
 
@@ -12,6 +13,7 @@ from .analysis import read_telling
 from .flags import with_flags
 from .options import Output
 from .output import tell, write
+from .pipeline_source import is_pipeline
 
 
 @with_flags(*READING)
@@ -37,10 +39,13 @@ def init(
     force
         Replace the file if it exists.
     """
-    from fca.readers import default_name, without_secrets
+    from fca.readers import default_name, require_source
 
     from ..pipeline_draft import PASSWORD, draft
 
+    if is_pipeline(source):
+        raise InputError(f"{source}: is a pipeline file already; give the source that a new one is to read")
+    require_source(source)
     name = default_name(source) if dataset is None else dataset
     if output.suffix.lower() != ".toml":
         raise InputError(f"{output}: the name of a pipeline file must end in .toml")
