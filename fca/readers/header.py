@@ -12,11 +12,13 @@ from .grid import Row
 
 _MOST_TITLE_ROWS = 20
 _TITLE_WORDS = 3
-_NAMES_PER_STRAY = 5
+_STRAYS_PER_NAME = 0.4
 _NEARLY_ALL = 0.9
 _UNLIKELY = 0.05
 _ALL_BUT_IMPOSSIBLE = 1e-6
 _COLUMN_WORDS = words.HOLDERS | words.ITEMS | words.IDENTIFIERS | words.PROPERTIES
+# What a row of data has in place of a number.
+_PLACEHOLDER = re.compile(r"[.*:–—_-]+|unknown|missing|none|tbd|no data|not .*|n\.? ?[ad]\.?", re.IGNORECASE)
 _YEAR = re.compile(r"(19|20)\d\d")
 _ABSENT = {"", "?", *words.MISSING}
 
@@ -97,6 +99,8 @@ def continues_header(rows: Sequence[Row], count: int) -> bool:
     below = [each.cells for each in body]
     if row == top or not set(row) - _ABSENT or any(words.MARK.fullmatch(cell) for cell in row):
         return False
+    if row[0] and any(map(_PLACEHOLDER.fullmatch, row)):
+        return False
     if count == 1 and is_header([rows[0], *body]) is False:
         return False
     # A question spreads over the columns that have no heading of their own, or that repeat it.
@@ -106,7 +110,7 @@ def continues_header(rows: Sequence[Row], count: int) -> bool:
     votes = _votes(rows[count:])
     # A column that is always filled below has a heading above, and nothing here.
     has_gap = any(name and not cell and all(column) for name, cell, *column in zip(top, row, *below, strict=False))
-    if votes.data > len(choices) + votes.names // _NAMES_PER_STRAY:
+    if votes.data > len(choices) + _STRAYS_PER_NAME * votes.names:
         return is_spread and has_gap and not row[0] and votes.data == len(choices) + _years(row)
     is_repetitive = len(set(row) - _ABSENT) < len([cell for cell in row if cell not in _ABSENT])
     is_new = votes.new_words > 2 and votes.chance < _ALL_BUT_IMPOSSIBLE

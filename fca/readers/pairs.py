@@ -124,8 +124,6 @@ def _two_columns(table: Table, columns: list[Column], named: Column | None) -> P
     is_list = distinct == table.row_count >= _TELLING_ROWS or objects.different > _MANY_OBJECTS
     if is_shared and not _are_figures(attributes) and not is_free_text(attributes) and (says_holders or is_list):
         return pairing
-    if table.is_frame and not says_holders:
-        return None
     raise InputError(
         f"cannot tell whether each row pairs an object ({objects.name}) with an attribute ({attributes.name}), or "
         f"is an object of its own; give {option('shape', 'pairs')} or {option('shape', 'many-valued')}"

@@ -49,7 +49,7 @@ def test_an_index_names_objects_only_if_it_says_something():
     assert sets_of(fca.read_context(PAIRS.set_index("user"))) == sets_of(fca.read_context(PAIRS))
     assert fca.read_context(PETS.set_axis(pd.Index(range(11, 19), name="chip"))).objects[0] == "11"
     # Where nothing names them, rows keep the numbers by which the frame finds them.
-    assert fca.read_context(PETS.drop(columns="name")[5:]).source_ids == [5, 6, 7]
+    assert fca.read_context(PETS.drop(columns="name")[5:], shape="many-valued").source_ids == [5, 6, 7]
 
 
 @pytest.mark.parametrize(

@@ -236,12 +236,18 @@ def test_refusals(read, name, text, options, message):
 
 def test_a_log_in_a_frame_reads_as_its_file():
     assert held(fca.read_context(pd.read_csv(AWKWARD / "sales-log.csv"))) == rows(SALES)
+    with pytest.raises(fca.InputError, match="shape='pairs' or"):
+        fca.read_context(pd.DataFrame({"u": [1, 1, 2, 3, 3], "p": [7, 8, 7, 8, 9]}))
 
 
 def test_declared_codes_get_no_bins(read):
     codes = [str(code) for code in range(5, 65, 5)]
     text = f"@relation r\n@attribute zone {{{','.join(codes)}}}\n@data\n" + "\n".join(codes * 2)
     assert read("a.arff", text).attributes == [f"zone={code}" for code in codes]
+
+
+def test_a_first_row_of_placeholders_is_no_header(read):
+    assert read("a.csv", "name,age,legs\nAnn,unknown,unknown\nBo,3,4\nCy,5,2\n").objects == ["Ann", "Bo", "Cy"]
 
 
 def test_a_panel_is_no_log(read):
