@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from ..ragged import Array
 from . import words
-from .categories import words_among, writes_lists
+from .categories import RARE, words_among, writes_lists
 from .column import FEW_VALUES, SAMPLE_ROWS, Column
 from .quantities import AmbiguousError, Quantities, has_codes, may_be_quantities, quantities_of
 from .scales import Scaled, apply, not_a_mark
@@ -20,7 +20,6 @@ PASSING_REASONS = ("constant", "empty")
 _TOO_VARIED = ((FEW_VALUES, 2), (500, 10))
 _SENTENCE_WORDS = 5
 _SLIP_SHARE = 0.05
-_STRAY_SHARE = 0.1
 
 
 def scale_values(column: Column, headings: Collection[str]) -> Scaled:
@@ -35,7 +34,7 @@ def scale_values(column: Column, headings: Collection[str]) -> Scaled:
         if quantities is not None:
             # A few cells such as `about 12` do not make numbers categories; they are reported.
             strays, values = words_among(column, quantities)[1], quantities.values
-            if len(strays) <= max(1, _STRAY_SHARE * np.count_nonzero(~np.isnan(values))) and _are_many(values):
+            if len(strays) <= max(1, RARE * np.count_nonzero(~np.isnan(values))) and _are_many(values):
                 return apply(column, Scale("bins"), quantities)
             if not len(strays):
                 # Ten numbers can have more than ten spellings.

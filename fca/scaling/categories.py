@@ -27,6 +27,8 @@ from .quantities import (
 )
 
 SEPARATORS = ";|,"
+# The share of a column that may be other text, and leave it a column of numbers.
+RARE = 0.1
 _WORDS = re.compile(r"[^\W\d_]{3,}(?:[ /&'-]+[^\W\d_]+)*")
 
 # With more digits than a float tells apart.
@@ -68,14 +70,15 @@ def categories_of(column: Column) -> Categories:
 
 
 def words_among(column: Column, quantities: Quantities) -> tuple[Coded, Array]:
-    """The few words that stand among numbers or dates, such as Unknown, and the rows that hold any other text."""
+    """The few or rare words among numbers or dates, such as Unknown, and the rows that hold any other text."""
     strays, none = quantities.strays, Coded(pa.array([], pa.string()), np.zeros(0, np.int32))
     if not len(strays) or np.isnan(quantities.values).all():
         return none, strays
     labels, codes = column.values
     is_word = matching(labels, words.WORD) & np.isin(np.arange(len(labels)), codes[strays])
     found = merged_words(column.values.without(~is_word)).coded
-    return (none, strays) if len(found.labels) > FEW_VALUES else (found, strays[found.codes[strays] < 0])
+    is_text_column = len(found.labels) > FEW_VALUES and len(strays) > RARE * column.filled
+    return (none, strays) if is_text_column else (found, strays[found.codes[strays] < 0])
 
 
 def word_of(label: str) -> str | None:

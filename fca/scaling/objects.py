@@ -14,6 +14,7 @@ from . import words
 from .automatic import is_free_text
 from .categories import writes_lists
 from .column import FEW_VALUES, Column, Table, matching
+from .quantities import AmbiguousError, may_be_quantities, quantities_of
 
 # In fewer rows, categories are often all different by chance.
 _TELLING_ROWS = 5
@@ -48,7 +49,7 @@ def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column], is
             return column
     if not telling:
         return None
-    texts = [each for each in candidates if _is_words(each)]
+    texts = [each for each in candidates if _is_words(each) and not _are_amounts(each)]
     # A name that repeats is numbered. Only the first column can be told from categories by fewer than eleven values.
     long_enough = [each for each in texts if each.has_many_values or (each is first and len(each) >= FEW_VALUES)]
     found = chain(filter(_all_differ, texts), filter(_nearly_all_differ, long_enough))
@@ -93,6 +94,15 @@ def _is_called_names(column: Column) -> bool:
 def _is_words(column: Column) -> bool:
     labels = column.sample.spelled.labels
     return 2 * int(matching(labels, f"{words.FIGURE.pattern}|{words.MARK.pattern}").sum()) < len(labels)
+
+
+def _are_amounts(column: Column) -> bool:
+    """Such as 39 mm or Jan-19, which look like words."""
+    sample = column.sample
+    try:
+        return may_be_quantities(sample) and 2 * len(quantities_of(sample).strays) < sample.filled
+    except AmbiguousError:
+        return True
 
 
 def _is_label(column: Column) -> bool:

@@ -23,6 +23,7 @@ _NO_UNITS = ("th", "am", "pm")
 # Accountants write -5 as (5) or 5-.
 _NEGATIVE = r"^([^(\d]*)\((.*)\)(\D*)$|^(.*\d)-$"
 _GROUPING = "[ \u202f\u2009'’]"
+_LAST_SHORT_YEAR = 2049
 _EPOCH = datetime.datetime(1970, 1, 1)
 _DATE_LIKE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[ -][a-z]{3,9}[ -]\d{2,4}).*"
 _DATE_LIKE += r"|[a-z]{3,9} \d{1,2}, \d{4}.*"
@@ -297,6 +298,9 @@ def _seconds(labels: pa.Array, form: str) -> Array:
         moments = pd.to_datetime(labels.to_numpy(zero_copy_only=False), format=form, errors="coerce", utc=True)
     except (ValueError, re.error) as error:
         raise InputError(f"the date format {form!r} is not valid: {error}") from None
+    if "%y" in form:
+        # Python puts the years up to 68 in this century, although births in the 1950s and 1960s are far commoner.
+        moments = moments.where(moments.year <= _LAST_SHORT_YEAR, moments - pd.DateOffset(years=100))
     return np.asarray(
         (moments.tz_localize(None).to_numpy("datetime64[us]") - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     )

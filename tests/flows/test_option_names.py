@@ -10,7 +10,7 @@ import fca
         ("milk\nmilk,tea\nmilk,jam\n", "give shape='baskets'", "give --shape baskets"),
         ('id,my items\n1,"tea,jam"\n2,tea\n', "give columns=['my items=multi']", "give --scale 'my items=multi'"),
         (
-            "name,--v\nann,about 5\n" + "".join(f"p{n},{n * n}\n" for n in range(12)),
+            "name,--v\n" + "".join(f"p{n},{n * n}\n" for n in range(12)) + "ann,about 5\n",
             "list it with missing=",
             "list it with --missing",
         ),

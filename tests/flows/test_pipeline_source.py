@@ -1,6 +1,8 @@
 import pytest
 from support import ROOT
 
+import fca
+
 CARS, FORMULAS = ROOT / "examples/cars.csv", ROOT / "examples/cars.adf"
 TWO = f"""
 [datasets.all]
@@ -34,6 +36,13 @@ def test_typed_flags_win_and_the_file_is_safe(cli, tmp_path):
     assert (tmp_path / "a.cxt").read_text() == (tmp_path / "b.cxt").read_text()
     assert "is also an input" in cli("rules", path, "--output", path).err
     assert "is a pipeline file already" in cli("init", path, "--output", tmp_path / "b.toml").err
+
+
+def test_the_file_stands_for_its_published_dataset(cli, graph, tmp_path):
+    graph.publish("drafted", fca.build_lattice(fca.read_context(CARS)))
+    cli("init", CARS, "--dataset", "drafted", "--output", tmp_path / "cars.toml")
+    outcome = cli("top", tmp_path / "cars.toml")
+    assert (outcome.code, outcome.out) == (0, cli("top", "drafted").out)
 
 
 def test_one_of_several_datasets_is_chosen(cli, tmp_path):

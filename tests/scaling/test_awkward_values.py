@@ -73,6 +73,7 @@ def test_names_may_repeat_but_categories_are_no_names(read):
         (SCATTERED, ["-", "#DIV/0!", "?"], [["v=-"], ["v=#DIV/0!"], []]),
         (SCATTERED, ["refused"] * 30 + ["Refused"], [["v=refused"]] * 31),
         ([f"${value},50" for value in SCATTERED], ["free"], [["v=free"]]),
+        (SCATTERED * 10, list("abcdefghijkl"), [[f"v={letter}"] for letter in "abcdefghijkl"]),
         (DAYS, ["not yet", "不明"], [["v=not yet"], ["v=不明"]]),
     ],
 )
@@ -131,6 +132,13 @@ def test_months(read, form):
     assert context.scaling[1]["cuts"] == ["2023-10-01", "2024-01-01", "2024-04-01"]
     assert rows_of(fca.Scaler.of(context).transform({"v": months[6]})) == {0: ["2024-01-01<=v<2024-04-01"]}
     assert read("a.csv", column("v", months[:2])).attributes == [f"v={month}" for month in months[:2]]
+
+
+def test_short_years_and_amounts_that_all_differ():
+    months = [f"Mar-{year}" for year in range(62, 74)]
+    frame = pd.DataFrame({"kind": ["a", "b"] * 6, "born": months, "size": [f"{size} mm" for size in SCATTERED]})
+    cuts = [entry.get("cuts") for entry in fca.read_context(frame).scaling]
+    assert cuts == [None, ["1965-03-01", "1968-03-01", "1971-03-01"], [41, 52, 61]]
 
 
 def test_days_and_seasons_are_not_taken_for_months(read):
