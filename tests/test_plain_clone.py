@@ -1,7 +1,10 @@
 """What the tests do in a clone that has no public data beside it."""
 
+import tomllib
+
 import pytest
 import support
+from support import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -22,3 +25,13 @@ def test_missing_data_is_a_skip_but_in_ci_a_failure(ci, outcome, monkeypatch):
 def test_the_papers_examples_are_in_the_repository(name, monkeypatch):
     monkeypatch.setenv("CI", "true")
     assert support.known(f"paper/{name}").is_relative_to(support.ROOT)
+
+
+def test_a_wheel_holds_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
+    folders = [
+        each.parent.relative_to(ROOT)
+        for top in ("fca", "flows", "cypher")
+        for each in (ROOT / top).rglob("__init__.py")
+    ]
+    assert set(listed) == {".".join(["fca", *each.parts[each.parts[0] == "fca" :]]) for each in folders}
