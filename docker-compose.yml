@@ -9,7 +9,7 @@ services:
       - "127.0.0.1:7474:7474"
       - "127.0.0.1:7687:7687"
     environment:
-      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 characters or more}"
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to a password of 8 characters or more, with no slash}"
       NEO4J_server_memory_heap_max__size: "2g"
       NEO4J_server_memory_pagecache_size: "1g"
       NEO4J_dbms_usage__report_enabled: "false"

@@ -34,14 +34,18 @@ _FROM_TEXT: dict[type, Callable[[str], Any]] = {
 }
 
 
-def write_archive(file: BinaryIO, context: Context, facts: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+def write_archive(
+    file: BinaryIO, context: Context, facts: Mapping[str, Any], arrays: Mapping[str, Array], compress: bool = True
+) -> None:
     described = {
         "objects": list(map(_encoded, context.source_ids)),
         "attributes": list(context.attributes),
         "origins": dict(context.origins),
         **{name: getattr(context, name) for name in ("source", "scaling", "chains", "layout")},
     }
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(
+        file, "w", zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED, compresslevel=1
+    ) as archive:
         archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, "context": described, **facts}))
         for name, values in (arrays_of("rows", context.rows) | dict(arrays)).items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:

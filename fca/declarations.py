@@ -30,6 +30,8 @@ class Traits:
     """Raises InputError for a bad value, and returns a good one in its usual form. It never sees None."""
     changes_graph: bool = True
     """False only if a run publishes the same lattice whatever the value."""
+    is_remembered: bool = False
+    """A run that does not give it takes the dataset's last value, from `fca.graph.settings.Settings`."""
     flag: str | None = None
     """On the command line, if it is not the name with dashes."""
     is_path: bool = False

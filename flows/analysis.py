@@ -18,17 +18,22 @@ from fca.discovery.segmenting import TargetTable, read_for_target
 from fca.files import format_of, replacing
 from fca.graph import Run, RunRequest
 from fca.measure_table import TARGETED
+from fca.option_names import option
 from fca.ranking import ranked_by
 from fca.readers import default_name, require_source
 from fca.scaling import summary_lines
 
-from .artifacts import leave_link, leave_summary
-from .options import OPTIONS
+from .artifacts import leave_path, leave_summary
+from .flow_runs import label_run, mark_crashed, own_flow_runs, tell_of_shifts
+from .options import OPTIONS, REMEMBERED
 from .recipe import BEST_FEW, Recipe, split_options
 from .stages import Stages
 from .summary import RunSummary, announce, announce_findings, announce_groups
 
 log = logging.getLogger("fca")
+
+# Constraints are remembered too, as named sets.
+_SETTINGS = [name for name in REMEMBERED if name != "constraints"]
 
 
 @local_flow
@@ -36,9 +41,18 @@ log = logging.getLogger("fca")
 def analyse(source: Any, dataset: str | None = None, **options: Any) -> RunSummary:
     """Takes any source of `fca.read_context` to findings and ranked concepts in Neo4j, unless they are there."""
     recipe, reading = split_options(options)
-    require_source(source)
     name = default_name(source) if dataset is None else dataset
-    request = RunRequest(name, recipe.named_sets, recipe.keep, recipe.allow_empty, any_source=dataset is not None)
+    label_run([name])
+    request = RunRequest(
+        name,
+        recipe.named_sets if "constraints" in options else None,
+        {each: getattr(recipe, each) for each in _SETTINGS if each in options},
+        recipe.allow_empty,
+        recipe.allow_shrink,
+        any_source=dataset is not None,
+        force=recipe.force,
+        flow_runs=own_flow_runs(),
+    )
     page = None if recipe.report is None else _report_path(recipe.report)
     stage = Stages()
     with ExitStack() as stack:
@@ -53,9 +67,10 @@ def analyse(source: Any, dataset: str | None = None, **options: Any) -> RunSumma
             job.recall_groups()
         summary = stage("rank", lambda: job.summarise(context, found, changed))
         announce.get()(summary)
+        tell_of_shifts(summary)
         if page is not None:
             stage("report", lambda: job.report(page))
-        stage("clean up", run.clean_up)
+        stage("clean up", job.clean_up)
     summary = replace(summary, retired=run.retired)
     leave_summary(summary)
     return summary
@@ -81,6 +96,7 @@ def _for_concepts(recipe: Recipe, table: TargetTable) -> Recipe:
 @contextmanager
 def _connected(request: RunRequest) -> Iterator[tuple[fca.Graph, Run]]:
     with fca.connect() as graph, graph.run(request) as run:
+        run.take_killed_flow_runs(mark_crashed)
         yield graph, run
 
 
@@ -95,16 +111,45 @@ class _Job:
     table: TargetTable | None = None
 
     def read(self, source: Any, reading: dict[str, Any]) -> fca.Context:
+        require_source(source)
+        self._recall_settings()
         reuse = [] if self.recipe.rescale else self.run.scaling()
         if self.recipe.target is None:
             context = fca.read_context(source, reuse=reuse, **reading)
         else:
-            self.table = read_for_target(source, self.recipe.target, reuse=reuse, **reading)
+            self.table = self._read_for_target(source, self.recipe.target, reading | {"reuse": reuse})
             context = self.table.context
             self.recipe = _for_concepts(self.recipe, self.table)
+        if self.run.request.sets is None:
+            self.recipe = replace(self.recipe, constraints=self.run.constraints(context))
         for line in summary_lines(context.scaling):
             log.info("%s", line)
         return context
+
+    def _recall_settings(self) -> None:
+        """Takes what this run was not given from the dataset's earlier runs, and says so."""
+        settings, request = self.run.settings(), self.run.request
+        recalled = {name: getattr(settings, name) for name in _SETTINGS if name not in request.settings}
+        self.recipe = replace(self.recipe, **recalled)
+        told = [option(name, value) for name, value in recalled.items() if value != REMEMBERED[name].default]
+        if request.sets is None:
+            told += [f"the constraints {name!r}" for name in settings.constraints]
+        if told:
+            log.info("As before, %r is run with %s.", self.run.dataset, ", ".join(told))
+
+    def _read_for_target(self, source: Any, target: str, reading: dict[str, Any]) -> TargetTable:
+        try:
+            return read_for_target(source, target, **reading)
+        except fca.InputError as error:
+            if "target" in self.run.request.settings or target not in str(error):
+                raise
+            hint = f"That target is from an earlier run; {option('target', '')} forgets it."
+            raise fca.InputError(f"{error} {hint}") from None
+
+    def clean_up(self) -> None:
+        self.run.clean_up()
+        # Clearing away the remains of other datasets' runs finds those that were killed.
+        self.run.take_killed_flow_runs(mark_crashed)
 
     def needs_publishing(self, context: fca.Context) -> bool:
         fell_back = self.run.fallback_share() is not None
@@ -172,7 +217,7 @@ class _Job:
         text = report_html(self.graph, self.run.dataset, by=self.recipe.by)
         with replacing(path) as file:
             file.write(text.encode())
-        leave_link(self.run.dataset, "report", path.as_uri())
+        leave_path(self.run.dataset, "report", path)
         log.info("The report is in %s.", path)
 
     def summarise(self, context: fca.Context, found: "fca.Findings", changed: bool) -> RunSummary:
@@ -202,4 +247,6 @@ class _Job:
             scaling=context.scaling,
             unchanged=not changed,
             changes=graph.query("changes", name, limit=BEST_FEW if changed else 0),
+            link=lattice.get("linked_to"),
+            unlinked=lattice.get("unlinked_count", 0),
         )

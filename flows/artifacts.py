@@ -3,11 +3,13 @@
 import base64
 import hashlib
 import re
+import socket
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from prefect.artifacts import create_image_artifact, create_link_artifact, create_markdown_artifact
+from prefect.artifacts import create_image_artifact, create_markdown_artifact
 
 from fca.captions import brief_intents
 from fca.records import is_null
@@ -24,7 +26,7 @@ _MARKUP = re.compile(r"[!-+/:-@\[-`{-~]|\.(?!\d)|[\x00-\x1f]")
 
 def leave_summary(summary: "RunSummary") -> None:
     names = ("dataset", "kind", "unchanged", "objects", "attributes", "concepts", "covers", "min_support", "rules")
-    counts = {name: getattr(summary, name) for name in (*names, "retired")}
+    counts = {name: getattr(summary, name) for name in (*names, "retired", "unlinked")}
     columns = dict.fromkeys(["key", "support", summary.by, "becr", "log_stability", "leverage"])
     findings = summary.findings.to_frame()[["rank", "text", "p_value", "key", "becr", "extensional_stability"]]
     leave_table(summary.dataset, "findings", findings, summary.findings.remarks())
@@ -59,8 +61,10 @@ def leave_picture(dataset: str, title: str, png: bytes) -> None:
     create_image_artifact(address, key=_key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
 
 
-def leave_link(dataset: str, title: str, address: str) -> None:
-    create_link_artifact(address, key=_key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
+def leave_path(dataset: str, title: str, path: Path) -> None:
+    """As text, since Prefect's UI drops a link to a file."""
+    text = _cell(f"The {title} is in {path} on {socket.gethostname()}.")
+    create_markdown_artifact(text, key=_key_for(dataset, title), description=_cell(f"{title} of {dataset}"))
 
 
 def _key_for(dataset: str, title: str) -> str:

@@ -30,6 +30,15 @@ def _keep_probability(chance: float) -> float:
     return Scoring(keep_probability=chance).keep_probability
 
 
+def _none_if_blank(text: str) -> str | None:
+    """An empty value is how the command line makes a dataset forget one."""
+    return text or None
+
+
+def _without_blanks(files: Any) -> Any:
+    return [each for each in files if each != ""] if isinstance(files, list) else files
+
+
 def _confidence(share: float) -> float:
     require_share("minimum confidence", share)
     return share
@@ -41,7 +50,7 @@ class WhichConcepts:
 
     min_support: Annotated[Support | None, Traits(check=_count_or_percentage)] = None
     """Only concepts with this many objects, as a count or a percentage such as 5%."""
-    constraints: Annotated[Sequence[Any], Traits(is_path=True)] = ()
+    constraints: Annotated[Sequence[Any], Traits(check=_without_blanks, is_path=True, is_remembered=True)] = ()
     """Files of attribute-dependency formulas."""
     min_delta: int = 0
     """Only concepts that the loss of fewer objects than this cannot destroy."""
@@ -62,7 +71,7 @@ class WhichMeasures:
     measures: Annotated[
         Sequence[str], Traits(help=f"Further measures, with commas between them: {', '.join(FURTHER)}, or your own.")
     ] = ()
-    target: str | None = None
+    target: Annotated[str | None, Traits(check=_none_if_blank, is_remembered=True)] = None
     """Give each concept its rate of this attribute (target_rate) and its gain over the base rate (target_gain).
     A run also publishes its segments, for which it may be a column of numbers."""
     keep_probability: Annotated[float, Traits(check=_keep_probability)] = DEFAULT_KEEP_PROBABILITY
@@ -81,23 +90,27 @@ class HowToRank:
 class HowToPublish:
     only_compatible: bool = False
     """Generate and publish only the concepts that satisfy the constraints."""
-    rules: bool = False
+    rules: Annotated[bool, Traits(is_remembered=True)] = False
     """Publish the exact rules, the association rules and the basis too."""
-    min_confidence: Annotated[float, Traits(check=_confidence)] = DEFAULT_MIN_CONFIDENCE
+    min_confidence: Annotated[float, Traits(check=_confidence, is_remembered=True)] = DEFAULT_MIN_CONFIDENCE
     """Of the association rules, from 0 to 1."""
-    cover: bool = False
+    cover: Annotated[bool, Traits(is_remembered=True)] = False
     """Publish the fewest concepts, or roles, that hold every cross, with their members."""
-    keep: Annotated[int, Traits(changes_graph=False)] = 0
-    """How many earlier lattices to retain, for fca rollback."""
+    keep: Annotated[int, Traits(changes_graph=False, is_remembered=True)] = 0
+    """How many earlier lattices to retain, for fca rollback. With one or more, a run writes only what changed."""
+    link: Annotated[str | None, Traits(check=_none_if_blank, changes_graph=False, is_remembered=True)] = None
+    """LABEL.PROPERTY: join each object to the node of yours that has its name there, by STANDS_FOR."""
     report: Annotated[str | PathLike[str] | None, Traits(is_path=True, changes_graph=False)] = None
     """Write the report to this .html file, and link it from the run."""
     force: Annotated[bool, Traits(changes_graph=False, in_pipeline_file=False)] = False
-    """Publish even if nothing has changed."""
+    """Write every node anew, even if nothing has changed."""
     # Like the reading options, this one reaches the graph only through the context, which counts for itself.
     rescale: Annotated[bool, Traits(changes_graph=False)] = False
     """Choose scales and cut points anew, instead of reusing the published ones."""
     allow_empty: Annotated[bool, Traits(changes_graph=False)] = False
     """Let an empty source replace a populated dataset."""
+    allow_shrink: Annotated[bool, Traits(changes_graph=False)] = False
+    """Let a source that has lost most of its rows or columns replace its dataset."""
 
 
 CONCEPTS = options_of(WhichConcepts)
@@ -107,6 +120,7 @@ PUBLISHING = options_of(HowToPublish)
 
 OF_RECIPES = CONCEPTS | MEASURING | RANKING | PUBLISHING
 OPTIONS = OF_RECIPES | READING
+REMEMBERED = {name: option for name, option in OPTIONS.items() if option.traits.is_remembered}
 
 
 def with_defaults(given: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,8 @@ import fca
 from fca.errors import require_known
 
 from .analysis import analyse
+from .flow_runs import dataset_tag, label_run
+from .options import REMEMBERED
 from .pipeline_file import DatasetPlan, read_pipeline
 from .recipe import split_options
 from .summary import RunSummary
@@ -26,6 +28,9 @@ log = logging.getLogger("fca")
 _POLL_SECONDS = 3
 # One that works and one that waits. More would only pile up, and take the places of other datasets.
 _RUNS_OF_A_DATASET = 2
+_RUNS_AT_ONCE = 5
+# A file states all of its settings, so none is taken from an earlier run.
+_UNLESS_STATED: dict[str, Any] = {name: option.default for name, option in REMEMBERED.items()} | {"keep": 1}
 
 
 @local_flow
@@ -36,15 +41,19 @@ def run_pipeline(
     force: bool = False,
     rescale: bool = False,
     allow_empty: bool = False,
+    allow_shrink: bool = False,
 ) -> dict[str, RunSummary]:
     """Runs every dataset of the file, or those named, as a subflow. Fails at the end if any of them did."""
     plans = {plan.name: plan for plan in read_pipeline(pipeline)}
     names = [datasets] if isinstance(datasets, str) else datasets or list(plans)
     require_known("dataset", names, plans, str(pipeline))
-    overrides: dict[str, Any] = {"force": force, "rescale": rescale, "allow_empty": allow_empty}
+    label_run(names)
+    overrides = {"force": force, "rescale": rescale, "allow_empty": allow_empty, "allow_shrink": allow_shrink}
     summaries, failures = {}, {}
     for name in names:
-        options: dict[str, Any] = plans[name].options | {option: True for option, is_set in overrides.items() if is_set}
+        options = (
+            _UNLESS_STATED | plans[name].options | {option: True for option, is_set in overrides.items() if is_set}
+        )
         try:
             summaries[name] = analyse(plans[name].source, name, **options)
         except Exception as error:
@@ -75,6 +84,7 @@ def serve(pipeline: str | PathLike[str]) -> None:
                 name=_deployment_name(plan.name),
                 parameters={"pipeline": str(path), "datasets": [plan.name]},
                 schedules=_schedules(plan),
+                tags=[dataset_tag(plan.name)],
                 concurrency_limit=ConcurrencyLimitConfig(
                     limit=_RUNS_OF_A_DATASET, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW
                 ),
@@ -84,7 +94,7 @@ def serve(pipeline: str | PathLike[str]) -> None:
         ]
         for plan in plans:
             log.info("Serving %r: %s.", plan.name, _described(plan))
-        prefect.serve(*deployments, print_starting_message=False, query_seconds=_POLL_SECONDS)
+        prefect.serve(*deployments, limit=_RUNS_AT_ONCE, print_starting_message=False, query_seconds=_POLL_SECONDS)
 
 
 def _deployment_name(dataset: str) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any, ParamSpec, TypeVar
 
 os.environ.setdefault("DO_NOT_TRACK", "1")
@@ -11,6 +12,7 @@ os.environ.setdefault("PREFECT_SERVER_ANALYTICS_ENABLED", "false")
 
 import httpx
 from prefect import Flow
+from prefect.client.schemas.objects import FlowRun
 from prefect.context import FlowRunContext, TaskRunContext
 from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, get_current_settings, temporary_settings
 
@@ -24,6 +26,14 @@ from fca.readers import without_secrets
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+# Inside one of our flows, the run of the flow that called it.
+calling_flow_run: ContextVar[FlowRun | None] = ContextVar("calling_flow_run", default=None)
+
+
+def running_flow_run() -> FlowRun | None:
+    context = FlowRunContext.get()
+    return context.flow_run if context else None
 
 
 def configured_api_url() -> str | None:
@@ -85,8 +95,12 @@ class LocalFlow(Flow[P, R]):
     """A flow that uses the local server where Prefect would start a temporary one."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        with prefect_server():
-            return super().__call__(*args, **kwargs)
+        token = calling_flow_run.set(running_flow_run())
+        try:
+            with prefect_server():
+                return super().__call__(*args, **kwargs)
+        finally:
+            calling_flow_run.reset(token)
 
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
         """What Prefect stores and shows: neither a password nor the data itself."""

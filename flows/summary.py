@@ -17,7 +17,7 @@ class RunSummary:
 
     `changes` is empty for a first run and for one that found its input `unchanged`. `retired` counts the
     annotated nodes that had no successor. `segments` and `cover` are the answers of the queries of those names, if
-    they were published.
+    they were published. With a `link`, `unlinked` counts the objects that found none of the user's nodes.
     """
 
     dataset: str
@@ -40,6 +40,8 @@ class RunSummary:
     scaling: list[dict[str, Any]]
     unchanged: bool
     changes: "pd.DataFrame"
+    link: str | None
+    unlinked: int
     retired: int = 0
 
 

@@ -1,6 +1,8 @@
-// The node keeps what identifies it and what users added, and leaves its lattice.
-UNWIND $ids AS id
-MATCH (n) WHERE elementId(n) = id
-FOREACH (name IN $stale | REMOVE n[name])
-REMOVE n:$($kind)
-SET n:FcaRetired, n.fca_dataset = $dataset, n.fca_kind = $kind, n.fca_retired_at = datetime()
+// For each node, one outside any lattice that says which it was, and can take over what users added.
+UNWIND $nodes AS node
+MATCH (old) WHERE elementId(old) = node.id
+CREATE (n:FcaRetired {
+  fca_dataset: $dataset, fca_kind: $kind, fca_retired_at: datetime.realtime(), fca_marks: node.marks, fca_origins: $origins
+})
+FOREACH (name IN $lasting | SET n[name] = old[name])
+RETURN node.id AS old, elementId(n) AS new

@@ -1,2 +1,3 @@
 MATCH (l:FcaLattice {id: $lattice})
+SET l.serial = coalesce(l.serial, l.id)
 REMOVE l.unsettled

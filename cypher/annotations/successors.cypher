@@ -1,15 +1,16 @@
-// For each old node, the one of the same kind and key or name in the current lattice.
-MATCH (:FcaDataset {name: $dataset})-[:CURRENT]->(l:FcaLattice)
-UNWIND $nodes AS old
-CALL (l, old) {
-{% for kind in labels.ANNOTATED.values() %}
-  {% if not loop.first %}
-  UNION ALL
-  {% endif %}
-  WITH l WHERE $kind = '{{ kind.label }}'
-  MATCH (n:{{ kind.label }} {lattice: l.id, {{ kind.lasting[0] }}: old.identity})
-  USING INDEX n:{{ kind.label }}(lattice, {{ kind.lasting[0] }})
-  RETURN n
-{% endfor %}
-}
-RETURN old.id AS old, elementId(n) AS new
+// The nodes of one kind in a lattice whose first identifying property is among $firsts, with what users added.
+{% import "parts/ownership" as ownership %}
+{% set kind = labels.BY_LABEL[label] %}
+MATCH (n:{{ label }} { {{- kind.owner }}: $owner})
+{% if kind.indexed %}
+USING INDEX SEEK n:{{ label }}(lattice, {{ kind.identity[0] }})
+{% else %}
+USING INDEX SEEK n:{{ label }}({{ kind.owner }})
+{% endif %}
+{% if kind.identity %}
+WHERE n.{{ kind.identity[0] }} IN $firsts
+{% endif %}
+RETURN collect({
+  id: elementId(n), identity: [name IN $identity | n[name]],
+  properties: [name IN {{ ownership.added_keys("n") }} | [name, n[name]]]
+}) AS nodes

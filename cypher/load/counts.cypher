@@ -4,9 +4,16 @@ CALL () {
 }
 CALL () {
   MATCH (a:FcaAttribute {lattice: $lattice})
-  RETURN count(a) AS attribute_count, sum(COUNT { (a)<-[:HAS]-(:FcaObject) }) AS cross_count
+  RETURN count(a) AS attribute_count, sum(COUNT { (a)<-[:HAS]-() }) AS degrees
 }
-RETURN concept_count, cover_count, attribute_count, cross_count,
+CALL () {
+  MATCH (s:FcaConstraintSet {lattice: $lattice})
+  RETURN sum(abs(s.concept_count - COUNT { (s)<-[:SATISFIES]-(:FcaConcept) })) AS lacking_set_members
+}
+RETURN concept_count, cover_count, attribute_count, lacking_set_members,
+       // Degrees are known without reading a relationship, but an analyst's own HAS counts among them.
+       CASE WHEN degrees = $crosses THEN degrees
+            ELSE COUNT { (:FcaAttribute {lattice: $lattice})<-[:HAS]-(:FcaObject) } END AS cross_count,
        COUNT { (:FcaObject {lattice: $lattice}) } AS object_count, COUNT { (:FcaRule {lattice: $lattice}) } AS rule_count,
        COUNT { (:FcaFinding {lattice: $lattice}) } AS finding_count,
        COUNT { (:FcaSegment {lattice: $lattice}) } AS segment_count,

@@ -1,7 +1,7 @@
 // $has gives each object's attributes as positions in $attributes.
 WITH COLLECT {
   UNWIND $attributes AS name
-  MATCH (a:FcaAttribute {lattice: $lattice, name: name}) USING INDEX a:FcaAttribute(lattice, name)
+  MATCH (a:FcaAttribute {lattice: $lattice, name: name}) USING INDEX SEEK a:FcaAttribute(lattice, name)
   RETURN a
 } AS attributes
 UNWIND range(0, size($name) - 1) AS i

@@ -1,11 +1,11 @@
 // $premise and $conclusion give each rule's attributes as positions in $attributes.
 WITH COLLECT {
   UNWIND $attributes AS name
-  MATCH (a:FcaAttribute {lattice: $lattice, name: name}) USING INDEX a:FcaAttribute(lattice, name)
+  MATCH (a:FcaAttribute {lattice: $lattice, name: name}) USING INDEX SEEK a:FcaAttribute(lattice, name)
   RETURN a
 } AS attributes
 UNWIND range(0, size($key) - 1) AS i
-MATCH (c:FcaConcept {lattice: $lattice, key: $key[i]}) USING INDEX c:FcaConcept(lattice, key)
+MATCH (c:FcaConcept {lattice: $lattice, key: $key[i]}) USING INDEX SEEK c:FcaConcept(lattice, key)
 CREATE (r:FcaRule {
   lattice: $lattice, kind: $kind[i], caption: $caption[i],
   premise: [position IN $premise[i] | $attributes[position]],

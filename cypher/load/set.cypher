@@ -1,2 +1,2 @@
-CREATE (s:FcaConstraintSet {lattice: $lattice, name: $set})
+MERGE (s:FcaConstraintSet {lattice: $lattice, name: $set})
 SET s += $properties

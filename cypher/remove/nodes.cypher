@@ -1,5 +1,4 @@
-// Unless told to $detach, a relationship that an analyst has just added stops the removal.
-UNWIND $ids AS id
-MATCH (n) WHERE elementId(n) = id AND n[$owner_key] = $owner AND $label IN labels(n)
-FOREACH (r IN CASE WHEN $detach THEN [(n)-[other]-() | other] ELSE [] END | DELETE r)
+// A relationship that an analyst has just added stops the removal.
+{% import "parts/ownership" as ownership %}
+{{ ownership.nodes_by_id() }}
 DELETE n

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,11 +14,13 @@ from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from ..errors import InputError, ServerError, TransientError
+from ..option_names import option
 from .statements import statement
 
 T = TypeVar("T")
 Row = dict[str, Any]
 
+_OLDEST_SERVER = (5, 26)
 _SIMPLE = {str, int, float, bool}
 _NO_ROOM = re.compile("TransactionLogError|No space left|encountered a critical error")
 
@@ -49,11 +52,16 @@ class Transaction:
         self._inner = inner
 
     def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        columns = {key: _Column(value) for key, value in parameters.items() if isinstance(value, list)}
-        return self.run_text(statement(name), parameters | columns)
+        return self.run_text(statement(name), parameters)
 
     def run_text(self, text: str, parameters: Row) -> list[Row]:
-        return [record.data() for record in self._inner.run(text, parameters)]
+        return [record.data() for record in self._inner.run(text, _unspelled(parameters))]
+
+
+def _unspelled(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _unspelled(part) for name, part in value.items()}
+    return _Column(value) if isinstance(value, list) else value
 
 
 class Gateway:
@@ -66,7 +74,7 @@ class Gateway:
         folder: Path | None = None,
     ) -> None:
         """`folder` is where the local server keeps its data."""
-        self.uri, self.folder, self._database, self._login_source = uri, folder, database, login_source
+        self.uri, self.folder, self._login_source = uri, folder, login_source
         # Marks this connection's writing transactions in SHOW TRANSACTIONS.
         self.tag = secrets.token_hex(8)
         try:
@@ -83,15 +91,27 @@ class Gateway:
             )
         except (ConfigurationError, ValueError) as error:
             raise InputError(f"NEO4J_URI must look like bolt://host:7687 or neo4j+s://host: {error}") from None
+        # In a cluster, a read sees this connection's writes only if it is told of them.
+        self._session = partial(
+            self._driver.session, database=database, bookmark_manager=neo4j.GraphDatabase.bookmark_manager()
+        )
         try:
             with self._translated():
-                self._driver.verify_connectivity()
+                require_recent(uri, self._driver.get_server_info().agent)
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
         self._driver.close()
+
+    @cached_property
+    def database(self) -> str:
+        return str(self.read("lookup/database")[0]["name"])
+
+    def open_transactions(self) -> list[Row]:
+        """The `id` of each other transaction on this database, and when it `started`."""
+        return self.read("lookup/transactions", database=self.database)
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.table(statement(name), parameters)[1]
@@ -101,7 +121,7 @@ class Gateway:
 
     def transact(self, work: Callable[[Transaction], T]) -> T:
         """Runs `work` in one write transaction, again if it meets a deadlock or loses the connection."""
-        with self._translated(), self._driver.session(database=self._database) as session:
+        with self._translated(), self._session() as session:
             return session.execute_write(neo4j.unit_of_work({"fca": self.tag})(lambda inner: work(Transaction(inner))))
 
     def table(self, text: str, parameters: Row, users_own: bool = False) -> tuple[list[str], list[Row]]:
@@ -112,7 +132,7 @@ class Gateway:
             columns = list(result.keys())
             return columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result]
 
-        with self._translated(users_own), self._driver.session(database=self._database) as session:
+        with self._translated(users_own), self._session() as session:
             return session.execute_read(work)
 
     @contextmanager
@@ -123,6 +143,11 @@ class Gateway:
             raise ServerError(f"Neo4j at {self.uri} refused the login from {self._login_source}") from None
         except Neo4jError as error:
             code = error.code or ""
+            if code.endswith("TransactionHookFailed"):
+                raise ServerError(
+                    f"Neo4j at {self.uri} refused to store more, as Aura does at the limit of its tier. Publish fewer "
+                    f"concepts with {option('fit', 10_000)}; what was current is safe. It said: {error.message}"
+                ) from None
             if users_own and code.endswith("AccessMode"):
                 raise InputError("this statement writes, and only reading is allowed here") from None
             if users_own and ".ClientError." in code:
@@ -144,6 +169,13 @@ class Gateway:
             raise InputError(f"the result holds a value that Python cannot: {error.__cause__ or error}") from None
         except (DriverError, OSError) as error:
             raise TransientError(f"cannot reach Neo4j at {self.uri}: {error}") from error
+
+
+def require_recent(uri: str, agent: str) -> None:
+    """An older server would stop at a syntax error, half-way through a run. Aura numbers its versions likewise."""
+    found = re.match(r"Neo4j/(\d+)\.(\d+)", agent)
+    if found and (int(found[1]), int(found[2])) < _OLDEST_SERVER:
+        raise ServerError(f"{uri} runs {agent}, and fca-graph needs Neo4j 5.26 or later")
 
 
 def _plain(value: Any) -> Any:

@@ -32,6 +32,13 @@ def statement(name: str, /, **slots: str | bool) -> str:
     return _templates().get_template(name).render(slots) if _TEMPLATE_TAG.search(text) else text
 
 
+def statement_on_label(name: str, label: str) -> str:
+    """For a label of the user's, which the template puts between backticks."""
+    if not re.fullmatch(r"[\w ]+", label):
+        raise InputError(f"{label!r} cannot be a label in a statement: it must be letters, digits and spaces")
+    return _templates().get_template(name).render(label=label)
+
+
 def favourite(name: str, /, **values: str | None) -> str:
     """Text for Browser, where a favourite or a link has no parameters. So the values go in as escaped literals."""
     return _templates().get_template(name).render({slot: literal(value) for slot, value in values.items()})

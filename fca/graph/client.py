@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from pydantic import SecretStr
@@ -12,7 +13,7 @@ from ..ranking import Ranking
 from ..reading_options import ReadingOptions
 from . import browser, cleanup, queries
 from .dataset import Dataset
-from .lock import Locks
+from .lock import Lock, Locks
 from .run import Run, RunRequest
 from .schema import require_known_format
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from ..analysis.lattice import Lattice
+    from ..context import Context
     from ..discovery.covers.results import Cover
     from ..discovery.results import Findings
     from ..discovery.segmenting import Segments
@@ -65,34 +67,40 @@ class Graph:
         """
         with self.locks.hold(request.dataset) as lock:
             run = Run(self.locks, lock, request)
-            with run.recording_failure():
+            with run.recorded():
                 yield run
 
     def publish(
         self,
         dataset: str,
         lattice: "Lattice",
-        constraints: "ConstraintSource" = (),
+        constraints: "ConstraintSource | None" = None,
         *,
         rules: "Rules | None" = None,
         findings: "Findings | None" = None,
         segments: "Segments | None" = None,
         cover: "Cover | None" = None,
-        keep: int = 0,
+        keep: int | None = None,
+        link: str | None = None,
         allow_empty: bool = False,
+        allow_shrink: bool = False,
         clean_up: bool = True,
         score: str | None = None,
     ) -> int:
         """Makes the lattice the dataset's current one, with a named set for each of the constraints.
 
-        `keep` earlier lattices stay, and the history lists the concepts that moved most in `score`. With
-        `clean_up=False` the old lattice stays until `clean_up` is called. Returns the new lattice's id.
+        `keep` earlier lattices stay, and each object is joined to the user's node that `link` finds, such as
+        "Customer.id". The dataset remembers those two and the constraints; `0`, `""` and `[]` make it forget.
+        The history lists the concepts that moved most in `score`. With `clean_up=False` the old lattice stays until
+        `clean_up` is called. Returns the new lattice's id.
         """
         from ..formulas.language import as_sets
 
-        request = RunRequest(dataset, as_sets(constraints), keep, allow_empty)
-        with self.locks.hold(dataset) as lock:
-            run = Run(self.locks, lock, request)
+        settings: Row = {} if keep is None else {"keep": keep}
+        if link is not None:
+            settings["link"] = link or None
+        sets = None if constraints is None else as_sets(constraints)
+        with self.run(RunRequest(dataset, sets, settings, allow_empty, allow_shrink)) as run:
             new = run.publish(lattice, rules=rules, findings=findings, segments=segments, cover=cover, score=score)
             if clean_up:
                 run.clean_up()
@@ -106,8 +114,7 @@ class Graph:
         """Makes a kept lattice current again, by default the one before. Returns its id."""
         from .versions import restore
 
-        Dataset(self.gateway, dataset)
-        with self.locks.hold(dataset) as lock:
+        with self._holding(dataset) as lock:
             restored = restore(lock, lattice)
             self.clean_up()
         return restored
@@ -116,8 +123,7 @@ class Graph:
         """Removes a dataset with its kept lattices and its history. Annotated nodes are retired."""
         from .versions import drop
 
-        Dataset(self.gateway, dataset)
-        with self.locks.hold(dataset) as lock:
+        with self._holding(dataset) as lock:
             drop(lock)
             self.clean_up()
 
@@ -190,6 +196,12 @@ class Graph:
         """The properties of a dataset's current lattice. `sets` has each named set's `name` and `concept_count`."""
         return Dataset(self.gateway, dataset).lattice
 
+    def context(self, dataset: str) -> "Context":
+        """The context of a dataset's current lattice."""
+        from .snapshot import read_back
+
+        return read_back(self.gateway, Dataset(self.gateway, dataset).lattice).context
+
     def constraint_set(self, dataset: str, name: str) -> "Constraints":
         """The formulas of a named set."""
         return Dataset(self.gateway, dataset).set_formulas(name)
@@ -213,17 +225,24 @@ class Graph:
         return self.query("violations", dataset, clauses=clauses, key=key)
 
     def add_constraints(self, dataset: str, constraints: "ConstraintSource", name: str | None = None) -> None:
-        """Adds a named set to a published dataset, or replaces the set of that name."""
+        """Adds a named set to a published dataset, or replaces the set of that name. Later runs publish it too."""
         from ..formulas import as_constraints
         from .sets import add_set
 
         formulas = as_constraints(constraints)
-        add_set(Dataset(self.gateway, dataset), name or formulas.name, formulas)
+        with self._holding(dataset) as lock:
+            add_set(lock, replace(formulas, name=name or formulas.name))
 
     def remove_constraints(self, dataset: str, name: str) -> None:
         from .sets import remove_set
 
-        remove_set(Dataset(self.gateway, dataset), name)
+        with self._holding(dataset) as lock:
+            remove_set(lock, name)
+
+    def _holding(self, dataset: str) -> AbstractContextManager[Lock]:
+        """The lock of a dataset that must exist. This waits for a run that is under way."""
+        Dataset(self.gateway, dataset)
+        return self.locks.hold(dataset)
 
 
 def _formulas(

@@ -19,6 +19,11 @@ def current_lattice(gateway: Gateway, dataset: str) -> Row | None:
     return next((row["lattice"] for row in gateway.read("lookup/current", dataset=dataset)), None)
 
 
+def serial_of(lattice: Row) -> int:
+    """Grows with each publishing, unlike the id, which a kept lattice retains when it is brought up to date."""
+    return int(lattice.get("serial") or lattice["id"])
+
+
 class Dataset:
     def __init__(self, gateway: Gateway, name: str) -> None:
         self.gateway, self.name = gateway, name

@@ -8,11 +8,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
 
 import psutil
 
 from ..errors import ServerError, TransientError
 from ..gateway import Gateway, Row, Transaction, VanishedError
+from .history import Entry
 from .schema import ensure_schema, require_known_format
 
 log = logging.getLogger("fca")
@@ -39,7 +42,7 @@ class Lock:
                 if not holder.get("token") or _is_dead(holder):
                     if holder.get("connection") not in (None, self.gateway.tag):
                         self.gateway.write("lock/terminate", connection=holder["connection"])
-                    if self.gateway.write("lock/take", dataset=self.dataset, holder=own, dead=holder.get("token")):
+                    if self.gateway.transact(partial(self._take_from, holder, own)):
                         return True
                 elif not wait:
                     return False
@@ -48,17 +51,27 @@ class Lock:
                     log.warning("Waiting for another run of %r, on %s.", self.dataset, holder["host"])
             time.sleep(_POLL_SECONDS)
 
+    def _take_from(self, holder: Row, own: Row, transaction: Transaction) -> bool:
+        """A run that died with the lock could not record that itself."""
+        dead = holder.get("token")
+        if not transaction.run("lock/claim", dataset=self.dataset, tokens=[dead, self.token]):
+            return False
+        if dead is not None and "flow_runs" in holder:
+            Entry("killed", unreported_flow_runs=holder["flow_runs"] or None).record(transaction, self.dataset, dead)
+        transaction.run("lock/take", dataset=self.dataset, holder=own)
+        return True
+
     def confirm(self, transaction: Transaction) -> None:
         """No other run can take over between this call and the end of the transaction."""
         if not transaction.run("lock/renew", dataset=self.dataset, token=self.token):
             raise ServerError(f"this run was silent for too long, so another took {self.dataset!r} over")
 
-    def write(self, name: str) -> None:
+    def write(self, name: str, /, **parameters: Any) -> None:
         """Runs a statement on the dataset, provided that the lock is still held."""
 
         def work(transaction: Transaction) -> None:
             self.confirm(transaction)
-            transaction.run(name, dataset=self.dataset)
+            transaction.run(name, dataset=self.dataset, **parameters)
 
         self.gateway.transact(work)
 

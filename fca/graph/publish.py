@@ -1,174 +1,162 @@
-"""Writes a new lattice beside the current one, checks it, and switches to it in one transaction."""
+"""Brings a lattice that no reader can reach to the new state, checks it, and switches to it in one transaction."""
 
-import json
+import logging
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-import numpy as np
-
-from ..analysis.lattice import Lattice
-from ..discovery.covers.results import Cover
-from ..discovery.results import Findings
-from ..discovery.segmenting import Segments
 from ..disk import require_room
-from ..errors import InputError, ServerError
-from ..formulas import Constraints
+from ..errors import ServerError
 from ..gateway import Gateway, Row, Transaction
+from ..gateway.labels import ATTRIBUTE, CONCEPT, LATTICE, OBJECT, REWRITTEN, SET
 from ..measure_table import MEASURES
 from ..pool import core_count, run_all
-from ..rules import Rules
 from . import batches
-from .admission import require_storable
+from .annotations import Published, Succession
 from .batches import Batch
+from .changes import Changes
+from .cleanup import OldLattice, is_unsettled, lattices_of
+from .contents import Contents
 from .dataset import current_lattice
-from .history import Entry, Scores
+from .difference import Difference
+from .history import Entry
+from .links import update_links
 from .lock import Lock
 from .schema import FORMAT
-from .versions import GIVEN_UP, miscounts, provenance, switch
+from .settings import Settings
+from .snapshot import Snapshot, read_back, stored_snapshot
+from .versions import GIVEN_UP, conclude_run, miscounts, switch
+
+log = logging.getLogger("fca")
 
 _MOST_WRITERS = 6
 
 
-@dataclass(frozen=True)
-class Contents:
-    """What is published. `signature` stands for all that it was made from."""
+class Outcome(NamedTuple):
+    """The new lattice's id, and how many annotated nodes were retired."""
 
-    lattice: Lattice
-    sets: Sequence[Constraints]
-    rules: Rules | None
-    findings: Findings | None
-    segments: Segments | None
-    cover: Cover | None
-    signature: str | None
-
-    def __post_init__(self) -> None:
-        if self.rules is not None and self.rules.lattice is not self.lattice:
-            raise InputError("these rules are from another lattice")
-        results = {
-            "these findings are": self.findings,
-            "these segments are": self.segments,
-            "this cover is": self.cover,
-        }
-        for subject, result in results.items():
-            if result is not None and result.context.fingerprint != self.lattice.context.fingerprint:
-                raise InputError(f"{subject} from another context")
-        require_storable("object", self.lattice.context.objects)
-        require_storable("attribute", self.lattice.context.attributes)
-
-    @property
-    def groups(self) -> dict[str, Segments | Cover]:
-        """Those of the segments and the cover that there are, by the label of their nodes."""
-        both = {"FcaSegment": self.segments, "FcaFactor": self.cover}
-        return {label: each for label, each in both.items() if each is not None}
-
-    @property
-    def membership_count(self) -> int:
-        return sum(len(each.members.values) for each in self.groups.values())
-
-    def bytes_needed(self) -> int:
-        """A generous estimate of the store, and of the transaction log until it is pruned."""
-        lattice, rows = self.lattice, self.lattice.context.rows
-        store = 700 * len(lattice) + 150 * rows.length + 40 * (len(lattice.covers) + len(rows.values))
-        store += 40 * self.membership_count
-        # Intents and generators are stored as their attributes' names.
-        name_bytes = 4 + len("".join(lattice.context.attributes).encode()) // max(1, lattice.context.shape[1])
-        store += name_bytes * (len(lattice.intents.values) + len(lattice.generators.sets.values))
-        if self.rules is not None:
-            store += 300 * len(self.rules) + 60 * (len(self.rules.premises.values) + len(self.rules.conclusions.values))
-        return store + min(4 * store, 3 << 29)
-
-    def properties(self) -> Row:
-        lattice, context, scoring = self.lattice, self.lattice.context, self.lattice.scoring
-        return {
-            "concept_count": len(lattice),
-            "cover_count": len(lattice.covers),
-            "object_count": context.shape[0],
-            "attribute_count": context.shape[1],
-            "cross_count": len(context.rows.values),
-            "rule_count": None if self.rules is None else len(self.rules),
-            "finding_count": None if self.findings is None else len(self.findings),
-            "finding_remarks": None if self.findings is None else self.findings.remarks(),
-            **self._group_properties(),
-            "kind": lattice.kind,
-            "min_support": lattice.min_support,
-            "fallback_share": lattice.selection.fallback_share,
-            "min_delta": lattice.selection.min_delta,
-            "omits": lattice.selection.omits,
-            "formulas": list(map(str, lattice.constraints.formulas)) if lattice.constraints else None,
-            "measures": list(scoring.measures),
-            "target": scoring.target,
-            "target_support": None if scoring.target is None else lattice.scope.target_support,
-            "keep_probability": scoring.keep_probability if "robustness" in scoring.measures else None,
-            "unknown_measures": [
-                name for name in (*MEASURES, *scoring.measures) if np.isnan(lattice.measure(name)).any()
-            ],
-            **provenance(context),
-            "chains": json.dumps(context.chains, ensure_ascii=False),
-            "fingerprint": context.fingerprint,
-            "signature": self.signature,
-        }
-
-    def _group_properties(self) -> Row:
-        """The lines are kept so that a run with unchanged input can show them without a new search."""
-        properties: Row = {}
-        if self.groups:
-            properties |= {"membership_count": self.membership_count, "tagger_count": len(self.groups)}
-        if self.segments is not None:
-            properties |= {
-                "segment_count": len(self.segments),
-                "segment_target": self.segments.target,
-                "segment_lines": self.segments.lines(),
-                "segment_remarks": self.segments.remarks(),
-            }
-        if self.cover is not None:
-            properties |= {
-                "factor_count": len(self.cover),
-                "factor_lines": self.cover.lines(),
-                "factor_remarks": self.cover.remarks(),
-            }
-        return properties
+    lattice: int
+    retired: int
 
 
-def publish(lock: Lock, contents: Contents, keep: int, score: str | None) -> int:
-    """Returns the new lattice's id. The one it replaces, or the remains of a failure, are left for `clean_up`."""
-    gateway, lattice, entry = lock.gateway, contents.lattice, Entry("published")
-    properties, stages = contents.properties() | {"dataset": lock.dataset}, _stages(contents)
+def publish(lock: Lock, contents: Contents, settings: Settings, score: str | None, anew: bool) -> Outcome:
+    """The lattice that it replaces, or the remains of a failure, are left for `clean_up`.
+
+    A kept lattice that is due to go is brought up to date, unless every node is to be written `anew`.
+    """
+    gateway, entry = lock.gateway, Entry("published")
+    spare = None if anew else _spare(lock, contents.snapshot, settings.keep)
+    lattice, retired = _write(lock, contents, spare)
+    wrong = miscounts(gateway, lattice)
+    if wrong and spare is not None:
+        log.info("The kept lattice of %r was no longer whole, so the new one is written in full.", lock.dataset)
+        lattice, _ = _write(lock, contents, None)
+        wrong = miscounts(gateway, lattice)
+    if wrong:
+        expected = {name: lattice.get(name, 0) for name in wrong}
+        raise ServerError(f"the load of {lock.dataset!r} was not used: Neo4j holds {wrong}, not {expected}")
+    update_links(gateway, lattice, settings.link)
+
+    new, succession = Published(gateway, lattice, contents.snapshot.roster), None
+    if old := current_lattice(gateway, lock.dataset):
+        score = contents.lattice.scope.ranked_by(score)
+        is_shared = score in (*MEASURES, *old.get("measures", [])) and score in contents.snapshot.values
+        score = score if is_shared and score != "support" else "becr"
+        changes = Changes(gateway, read_back(gateway, old, score), contents.snapshot, old["id"], lattice["id"])
+        changes.list_objects(entry)
+        changes.list_shifts(entry, contents.constraints)
+        changes.list_concepts(entry, score)
+        succession = Succession(Published(gateway, old, changes.old.roster), new, changes.matching)
+    retired += switch(lock, new, succession, partial(conclude_run, lock, settings, entry))
+    return Outcome(lattice["id"], retired)
+
+
+class _Spare(NamedTuple):
+    lattice: Row
+    snapshot: Snapshot
+
+
+def _spare(lock: Lock, wanted: Snapshot, keep: int) -> _Spare | None:
+    """The latest of the kept lattices that this run would remove, if it can serve. The current one will be kept."""
+    kept = [each for each in lattices_of(lock) if each["state"] == "kept"]
+    for lattice in kept[max(keep - 1, 0) :]:
+        snapshot = None if is_unsettled(lattice) else stored_snapshot(lock.gateway, lattice)
+        if snapshot is not None and snapshot.can_become(wanted):
+            return _Spare(lattice, snapshot)
+    return None
+
+
+def _write(lock: Lock, contents: Contents, spare: _Spare | None) -> tuple[Row, int]:
+    """Returns the lattice's properties, and how many annotated nodes were retired."""
+    gateway, token = lock.gateway, secrets.token_hex(16)
+    # Whatever a reused lattice said of itself goes, but for its links, which are updated last.
+    properties = dict.fromkeys({*LATTICE.lasting, *LATTICE.passing} - {"token", "linked_to"})
+    properties |= contents.properties() | {"dataset": lock.dataset}
     if gateway.folder is not None:
         require_room(gateway.folder, contents.bytes_needed())
-    new: int = gateway.write("load/begin", format=FORMAT, token=secrets.token_hex(16), properties=properties)[0]["id"]
-    _load(gateway, new, stages)
-    if wrong := miscounts(gateway, properties | {"id": new}):
-        expected = {name: properties[name] for name in wrong}
-        raise ServerError(f"the load of {lock.dataset!r} was not used: Neo4j holds {wrong}, not {expected}")
-    if old := current_lattice(gateway, lock.dataset):
-        score = lattice.scope.ranked_by(score)
-        score = score if score in (*MEASURES, *old.get("measures", [])) and score != "support" else "becr"
-        entry.compare(Scores.stored(gateway, old, score), Scores.of(lattice, new, score), score)
-    switch(lock, new, entry, keep)
-    return new
+
+    def begin(transaction: Transaction) -> Row:
+        lock.confirm(transaction)
+        reused = spare and spare.lattice["id"]
+        rows = transaction.run("load/begin", format=FORMAT, token=token, reused=reused, properties=properties)
+        return dict(rows[0]["lattice"])
+
+    lattice, retired = gateway.transact(begin), 0
+    difference = Difference(None, contents.snapshot)
+    if spare is not None:
+        difference = Difference(_with_lasting_sets(spare, contents.snapshot), contents.snapshot)
+        retired = _clear(lock, spare, difference)
+    _load(gateway, lattice["id"], _stages(contents, difference))
+    return lattice, retired
 
 
-def _stages(contents: Contents) -> dict[str, list[Batch]]:
+def _with_lasting_sets(spare: _Spare, wanted: Snapshot) -> Snapshot:
+    """The snapshot without the sets that are not wanted, or that were replaced or removed since it was taken."""
+    old, stored = spare.snapshot, {each["name"]: each["formulas"] for each in spare.lattice["sets"]}
+    sets = {
+        name: formulas for name, formulas in old.sets.items() if name in wanted.sets and stored.get(name) == formulas
+    }
+    stale = {f"{part} of {name}" for name in old.sets if name not in sets for part in ("members", "covers")}
+    return replace(old, sets=sets, links={name: pairs for name, pairs in old.links.items() if name not in stale})
+
+
+def _clear(lock: Lock, spare: _Spare, difference: Difference) -> int:
+    """Removes the nodes that do not stay. Returns how many of them were retired."""
+    assert difference.old is not None
+    old = OldLattice(lock, spare.lattice, spare.snapshot.roster)
+    names = {*spare.snapshot.sets, *difference.new.sets, *(each["name"] for each in spare.lattice["sets"])}
+    for name in names - difference.old.sets.keys():
+        lock.gateway.write("remove/set", lattice=spare.lattice["id"], set=name)
+    retired = sum(old.remove_nodes(kind) for kind in REWRITTEN)
+    retired += sum(old.remove_nodes(kind, difference.removed(kind)) for kind in (OBJECT, CONCEPT, ATTRIBUTE))
+    return retired + old.remove_nodes(SET, list(names - difference.new.sets.keys()))
+
+
+def _stages(contents: Contents, difference: Difference) -> dict[str, list[Batch]]:
     """The batches of a stage can run at once, and need only the stages before."""
-    lattice, rules = contents.lattice, contents.rules
-    concepts, covers = batches.concept_batches(lattice)
-    first = list(batches.attribute_batches(lattice.context))
-    last = [*covers, *batches.detail_batches(lattice)]
+    lattice, rules, links = contents.lattice, contents.rules, contents.snapshot.links
+    concepts, covers = batches.concept_batches(lattice, difference)
+    first = list(batches.attribute_batches(lattice.context, difference.added(ATTRIBUTE)))
+    last = [*covers, *batches.detail_batches(lattice, difference)]
     if contents.findings:
         last.append(batches.finding_batch(contents.findings))
     members: list[Batch] = []
     for label, groups in contents.groups.items():
         last += batches.group_batches(label, groups)
         members += batches.member_batches(label, groups)
-    for each in contents.sets:
-        node, *links = batches.set_batches(each.name, each, lattice.constrain(each))
-        first.append(node)
-        last += links
+    for name, formulas in contents.snapshot.sets.items():
+        parts = f"members of {name}", f"covers of {name}"
+        first.append(batches.set_node_batch(name, formulas, *(len(links[part]) for part in parts)))
+        last += batches.set_batches(name, lattice.measure("key"), *(difference.links(part, CONCEPT) for part in parts))
     return {
         "Publishing attributes": first,
-        "Publishing concepts": [*batches.object_batches(lattice.context), *concepts],
+        "Publishing concepts": [
+            *batches.snapshot_batches(contents.snapshot_parts),
+            *batches.object_batches(lattice.context, difference.added(OBJECT)),
+            *concepts,
+            *batches.value_batches(lattice, difference),
+        ],
         "Publishing covers": last,
         "Publishing members": members,
         "Publishing rules": list(batches.rule_batches(rules)) if rules else [],
@@ -193,6 +181,6 @@ def write_once(gateway: Gateway, lattice: int, number: int, batch: Batch) -> Non
         if not claim:
             raise ServerError(GIVEN_UP)
         if claim[0]["fresh"]:
-            transaction.run(batch.statement, lattice=lattice, **parameters)
+            transaction.run_text(batch.text, parameters | {"lattice": lattice})
 
     gateway.transact(work)

@@ -6,7 +6,7 @@ from ..gateway.labels import KINDS
 from ..gateway.statements import names_in, statement
 from ..measure_table import INDEXED
 
-FORMAT = 3
+FORMAT = 4
 
 
 def require_known_format(gateway: Gateway) -> None:
@@ -32,7 +32,7 @@ def _indexes() -> dict[str, str]:
     """The statement that makes each index or constraint, by its name."""
     statements = {f"fca_{name}": statement(f"schema/{name}") for name in names_in("schema")}
     for kind in KINDS:
-        properties = ["lattice", *kind.lasting[:1]]
+        properties = ["lattice", kind.identity[0]] if kind.indexed else ["lattice"]
         if kind.label == "FcaConcept":
             properties += INDEXED
         for name in properties:

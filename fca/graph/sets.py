@@ -1,52 +1,78 @@
 """Adds a named constraint set to a published dataset, or removes one, in a single transaction."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
-from ..context import Context
-from ..errors import ServerError
+from ..errors import require_known
 from ..formulas import Constraints
 from ..gateway import Transaction
+from ..gateway.labels import SET
+from ..gateway.statements import statement
 from ..limits import DEFAULT_MAX_CONCEPTS
 from ..progress import Progress
+from .annotations import Published, Succession
 from .dataset import Dataset
+from .lock import Lock
+from .settings import Settings, as_text, stored_settings
 
-if TYPE_CHECKING:
-    from .batches import Batch
 
-
-def add_set(dataset: Dataset, name: str, constraints: Constraints) -> None:
+def add_set(lock: Lock, constraints: Constraints) -> None:
     """The members are generated from the stored context, which is far smaller than a full lattice or an iceberg."""
-    from ..analysis.build import build_lattice, lattice_of
-    from .batches import set_batches
+    import numpy as np
 
-    gateway, lattice = dataset.gateway, dataset.lattice
-    columns = dataset.columns_by_attribute
-    rows = dict(gateway.read("lookup/rows", lattice=lattice["id"])[0]["rows"])
-    plain = Context.from_sets(rows, list(columns))
-    origins = {attribute: (column, None) for attribute, column in columns.items() if column is not None}
-    context = Context(plain.source_ids, plain.attributes, plain.rows, origins)
+    from ..analysis.build import build_lattice, lattice_of
+    from .batches import set_batches, set_node_batch
+    from .difference import NO_PAIRS, Links
+    from .snapshot import read_back
+
+    gateway, lattice, name = lock.gateway, Dataset(lock.gateway, lock.dataset).lattice, constraints.name
+    context = read_back(gateway, lattice).context
     if lattice["kind"] in ("full", "iceberg"):
         limit = max(lattice["concept_count"], DEFAULT_MAX_CONCEPTS)
         members = build_lattice(context, lattice["min_support"], constraints, max_concepts=limit)
     else:
         intents = gateway.read("lookup/intents", lattice=lattice["id"])[0]["intents"]
         members = lattice_of(context, intents).constrain(constraints)
-    gateway.transact(partial(_replace, dataset, name, set_batches(name, constraints, members)))
+    text, everyone = as_text([constraints]), np.arange(len(members)).reshape(-1, 1)
+    batches = [
+        set_node_batch(name, text[name], len(members), len(members.covers)),
+        *set_batches(name, members.measure("key"), Links(everyone, NO_PAIRS), Links(members.covers, NO_PAIRS)),
+    ]
+    settings = _without(stored_settings(gateway, lock.dataset), name)
+
+    def work(transaction: Transaction) -> None:
+        lock.confirm(transaction)
+        replace(settings, added=settings.added | text).store(transaction, lock.dataset)
+        transaction.run("remove/set", lattice=lattice["id"], set=name)
+        with Progress("Publishing the set") as progress:
+            for done, batch in enumerate(batches):
+                progress.show(f"{done / len(batches):.0%}")
+                transaction.run_text(batch.text, batch.parameters() | {"lattice": lattice["id"]})
+
+    gateway.transact(work)
 
 
-def remove_set(dataset: Dataset, name: str) -> None:
-    dataset.set_formulas(name)
-    dataset.gateway.transact(partial(_replace, dataset, name, []))
+def remove_set(lock: Lock, name: str) -> None:
+    """What analysts added to its node is retired."""
+    gateway, lattice = lock.gateway, Dataset(lock.gateway, lock.dataset).lattice
+    settings, current = stored_settings(gateway, lock.dataset), Published(gateway, lattice)
+    published = dict.fromkeys(each["name"] for each in lattice["sets"])
+    require_known("constraint set", [name], published | settings.constraints | settings.added)
+
+    def work(transaction: Transaction) -> None:
+        lock.confirm(transaction)
+        _without(settings, name).store(transaction, lock.dataset)
+        transaction.run("remove/set", lattice=lattice["id"], set=name)
+        text = statement("lookup/members", label=SET.label, chosen=True)
+        ids = transaction.run_text(text, {"lattice": lattice["id"], "identities": [name]})[0]["ids"]
+        Succession(current, None).settle(transaction, SET, current.find(transaction, SET, ids))
+        transaction.run("remove/nodes", ids=ids, **current.selector(SET))
+
+    gateway.transact(work)
 
 
-def _replace(dataset: Dataset, name: str, batches: Sequence["Batch"], transaction: Transaction) -> None:
-    lattice = dataset.lattice["id"]
-    if transaction.run("load/lock_dataset", dataset=dataset.name)[0]["id"] != lattice:
-        raise ServerError(f"{dataset.name!r} was replaced or dropped meanwhile, so nothing was changed; try again")
-    transaction.run("remove/set", lattice=lattice, set=name)
-    with Progress("Publishing the set") as progress:
-        for done, batch in enumerate(batches):
-            progress.show(f"{done / len(batches):.0%}")
-            transaction.run(batch.statement, lattice=lattice, **batch.parameters())
+def _without(settings: Settings, name: str) -> Settings:
+    constraints, added = (
+        {other: formulas for other, formulas in sets.items() if other != name}
+        for sets in (settings.constraints, settings.added)
+    )
+    return replace(settings, constraints=constraints, added=added)

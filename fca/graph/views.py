@@ -15,7 +15,7 @@ from ..gateway.statements import statement
 from ..measure_table import BOUNDS, COLUMNS
 from ..ragged import Array
 from .client import Graph
-from .dataset import Dataset, current_lattice
+from .dataset import Dataset, current_lattice, serial_of
 from .queries import Question, answer
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class DatasetView:
 
     def require_unchanged(self) -> None:
         """Call after reading: each answer came from the lattice that was current at its time."""
-        if (current_lattice(self.graph.gateway, self.name) or {}).get("id") != self.lattice["id"]:
+        current = current_lattice(self.graph.gateway, self.name)
+        if current is None or serial_of(current) != serial_of(self.lattice):
             raise ServerError(f"{self.name!r} was replaced or dropped while it was being read; try again")
 
     def top(self, by: str, limit: int | None, **filters: Any) -> pd.DataFrame:

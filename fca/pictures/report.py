@@ -26,6 +26,14 @@ if TYPE_CHECKING:
 
 _TABLE_ROWS = 100
 _SAMPLE_OBJECTS = 8
+# The changes that are told in sentences, with their headings.
+_TOLD_CHANGES = {
+    "column": "Columns that changed",
+    "added": "Rows added",
+    "removed": "Rows removed",
+    "edited": "Rows edited",
+    "shift": "Shifts among the new rows",
+}
 _LISTED_CHANGES = 15
 _LONGEST_TEXT = 300
 _ALWAYS_LISTED = ("support", "becr", "extensional_stability", "log_stability", "leverage")
@@ -97,7 +105,15 @@ def _constraints(view: DatasetView) -> list[Row]:
 def _change_groups(changes: pd.DataFrame) -> list[Row]:
     """Each kind of change, with its total and the rows that stand for it."""
     groups = changes.groupby("change", sort=False)
-    return [{"kind": kind, "total": int(rows["total"].max()), "rows": rows.to_dict("records")} for kind, rows in groups]
+    return [
+        {
+            "kind": kind,
+            "heading": _TOLD_CHANGES.get(str(kind)),
+            "total": int(rows["total"].max()),
+            "rows": rows.to_dict("records"),
+        }
+        for kind, rows in groups
+    ]
 
 
 def _number(value: Any, rounds_whole: bool = True) -> str:

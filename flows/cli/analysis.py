@@ -86,7 +86,7 @@ def compare(
 
 
 def checked_recipe(
-    source: str, options: dict[str, Any], output: Output, *, publishes: bool = False
+    source: str, options: dict[str, Any], output: Output, *, publishes: bool = False, source_may_lack: bool = False
 ) -> "tuple[Recipe, dict[str, Any]]":
     """The recipe and the reading options. Catches the slips that can be seen before any server or lattice."""
     from fca.readers import require_source
@@ -94,7 +94,8 @@ def checked_recipe(
     from ..recipe import split_options
 
     recipe, reading = split_options(options, publishes=publishes)
-    require_source(source)
+    if not source_may_lack:
+        require_source(source)
     output.check(source, *recipe.constraints)
     return recipe, reading
 

@@ -51,8 +51,8 @@ def _flag(option: Option, reworded: str | None) -> inspect.Parameter:
     text = reworded or option.help
     if option.written_type == list[str]:
         text += " Repeatable."
-    # A switch that is neither on nor off by default needs a flag for each.
-    has_opposite = option.written_type is bool and option.default is not False
+    # A switch that is not always off by default needs a flag for each.
+    has_opposite = option.written_type is bool and (option.default is not False or option.traits.is_remembered)
     settings = Parameter(
         name=option.flag,
         negative=option.flag.replace("--", "--no-") if has_opposite else (),

@@ -12,6 +12,7 @@ from fca.captions import brief_intents
 from fca.errors import InputError
 from fca.records import as_csv, as_json, is_null, printable
 
+from .changes import change_lines
 from .options import Output
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _FINDING_COLUMNS = ("key", "p_value", *_ALWAYS_SHOWN)
 # Findings, segments and roles.
 _TOLD_IN_SENTENCES = (_FINDING_COLUMNS, ("conditions", "low", "high", "share"), ("intent", "crosses", "coverage"))
 _RULE_COLUMNS = ("kind", "support", "confidence", "lift", "conclusion")
+_MOVED_COLUMNS = ("change", "key", "measure", "before", "after", "total", "intent")
 _WIDEST_PADDING = 40
 
 
@@ -68,6 +70,9 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     if any({"rank", "text", *columns} <= cells.keys() for columns in _TOLD_IN_SENTENCES):
         sentences = [printable(f"{rank:>2}. {text}") for rank, text in zip(cells["rank"], cells["text"], strict=True)]
         return wrapped(sentences, sys.stdout) + (findings_table(cells) if "p_value" in cells else "")
+    if {"text", *_MOVED_COLUMNS} <= cells.keys() and len(frame):
+        concepts = frame.loc[frame["key"].notna(), list(_MOVED_COLUMNS)]
+        return wrapped(change_lines(frame), sys.stdout) + ("\n" + _aligned(_columns(concepts)) if len(concepts) else "")
     if "premise" in cells and set(_RULE_COLUMNS) <= cells.keys():
         rules = [
             f"{_cell(left)} → {_cell(right)}".strip()

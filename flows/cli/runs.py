@@ -1,6 +1,7 @@
 """Commands that run flows."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,12 +16,13 @@ from fca.ranking import ranked_by
 from ..options import OPTIONS
 from ..summary import RunSummary, announce, announce_findings, announce_groups
 from .analysis import checked_recipe, tell_best, tell_findings, tell_paragraph
+from .changes import change_lines
 from .flags import with_flags
 from .options import PRINTED, Everything, Output
 from .output import show, tell
 
 # The options that may stand beside a pipeline file.
-_OVERRIDES = {"force", "rescale", "allow_empty"}
+_OVERRIDES = {"force", "rescale", "allow_empty", "allow_shrink"}
 
 
 @Parameter(name="*", group="On a Dask cluster")
@@ -62,11 +64,12 @@ def run(
         if options.keys() - _OVERRIDES or spreading != _HERE:
             raise fca.InputError(
                 f"{source}: a pipeline's options go in its file. Beside it, only --dataset, --force, --rescale, "
-                "--allow-empty, --format and --output apply"
+                "--allow-empty, --allow-shrink, --format and --output apply"
             )
         _run_pipeline(Path(source), dataset, options, output)
         return
-    recipe, _ = checked_recipe(source, options, output, publishes=spreading.dask is None)
+    is_recorded = spreading.dask is None and _may_have_history()
+    recipe, _ = checked_recipe(source, options, output, publishes=spreading.dask is None, source_may_lack=is_recorded)
     with _announcing(lambda summary: _show_run(summary, output)):
         if spreading == _HERE:
             from ..analysis import analyse
@@ -81,6 +84,14 @@ def run(
 
             path = spreading.parquet or f"{dataset or default_name(source)}.parquet"
             show(distribute(source, spreading.dask, str(path), **options), output, ranked_by(recipe.by, recipe.target))
+
+
+def _may_have_history() -> bool:
+    """If so, even a run whose source is missing is started, so that the history and Prefect show its failure."""
+    from fca.gateway import Neo4jSettings
+    from fca.local import LocalNeo4j
+
+    return Neo4jSettings().uri is not None or LocalNeo4j().folder.exists()
 
 
 def _run_pipeline(path: Path, dataset: str | None, overrides: dict[str, Any], output: Output) -> None:
@@ -133,12 +144,11 @@ def _show_run(summary: RunSummary, output: Output | None) -> None:
         tell(f"{summary.dataset!r} is unchanged ({summary.kind}): {counts}. --force publishes it again.")
     else:
         tell(f"Published {summary.dataset!r} ({summary.kind}): {counts}.")
-    if len(summary.changes):
-        totals = dict(zip(summary.changes["change"], summary.changes["total"], strict=True))
-        tell(
-            f"Since the last run, {totals.get('appeared', 0):,} concepts appeared, {totals.get('vanished', 0):,} "
-            f"vanished and {totals.get('support', 0):,} changed in support; see fca query changes."
-        )
+    if summary.link is not None:
+        linked = summary.objects - summary.unlinked
+        tell(f"{linked:,} objects are linked to your nodes by {summary.link}, and {summary.unlinked:,} found none.")
+    if lines := change_lines(summary.changes):
+        tell_paragraph([*lines, f"For more, run: fca query changes {shlex.quote(summary.dataset)}"])
     for name, size in summary.sets.items():
         tell(f"The constraint set {name!r} has {size:,} concepts.")
     if output is not None:

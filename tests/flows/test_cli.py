@@ -45,7 +45,7 @@ def test_output_files_take_their_format_from_their_name_and_never_replace_the_in
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("run", "absent.cxt"), "absent.cxt: there is no such file"),
+        (("concepts", "absent.cxt"), "absent.cxt: there is no such file"),
         (("run", CARS, "--by", "becrr"), "Did you mean 'becr'"),
         (("concepts", CARS, "--min-support", "0.1"), "percentage"),
         (("concepts", CARS, "--max-concepts", 5), "--min-support"),

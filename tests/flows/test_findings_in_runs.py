@@ -150,7 +150,7 @@ def test_a_rerun_keeps_the_share_while_it_fits(analyse, graph, low_limits, tmp_p
 
     whole = analyse(path, "fitted", max_concepts=5000)
     assert (whole.unchanged, whole.kind) == (False, "full")
-    assert analyse(table_of(path, 20), "fitted").kind == "full"
+    assert analyse(table_of(path, 20), "fitted", allow_shrink=True).kind == "full"
     graph.drop("fitted")
 
 

@@ -4,7 +4,7 @@ import signal
 import time
 
 import pytest
-from support import DATA, ROOT, latest_run, needs_data, random_context
+from support import DATA, ROOT, ask_prefect, latest_run, needs_data, nodes_of, random_context
 
 import fca
 
@@ -99,7 +99,7 @@ def test_mushroom_all_three_ways(analyse, graph):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_run_stopped_while_publishing_changes_nothing_and_is_cleared_away(spawn, graph, tmp_path, stop):
+def test_a_run_stopped_while_publishing_changes_nothing_and_is_cleared_away(spawn, analyse, graph, tmp_path, stop):
     random_context(0, 400, 28, 0.4).to_frame().to_csv(tmp_path / "big.csv")
     small = fca.build_lattice(random_context(0, 5, 5, 0.5))
     kept = graph.publish("stopped", small)
@@ -116,5 +116,11 @@ def test_a_run_stopped_while_publishing_changes_nothing_and_is_cleared_away(spaw
     assert len(graph.top("stopped", limit=None)) == len(small)
     # The lease has not run out, but the run is seen to be dead.
     graph.clean_up()
+    assert graph.query("history", "stopped")["outcome"][0] == ("failed" if stop == signal.SIGINT else "killed")
+    if stop == signal.SIGKILL:
+        killed = latest_run()
+        assert killed["state_type"] == "RUNNING"
+        analyse(CARS, "after the kill")
+        assert ask_prefect("flow_runs/filter", flow_runs={"id": {"any_": [killed["id"]]}})[0]["state_type"] == "CRASHED"
     assert list(graph.cypher("MATCH (l:FcaLattice {dataset: 'stopped'}) RETURN l.id")["l.id"]) == [kept]
-    assert graph.cypher("MATCH (c:FcaConcept) WHERE c.lattice > $kept RETURN c LIMIT 1", kept=kept).empty
+    assert nodes_of(graph, kept + 1) == 0

@@ -74,6 +74,7 @@ def test_cut_points_are_reused_unless_rescaled(analyse, graph, tmp_path):
     first, _ = attributes(10)
     assert (attributes(10), attributes(15)) == ((first, True), (first, False))
     assert attributes(15, rescale=True)[0] != first
+    assert len(attributes(500)[0]) == 4 and "again" in str(logs_of(latest_run()))
 
 
 def test_one_failure_does_not_stop_a_pipeline(cli, graph, tmp_path):
@@ -129,11 +130,14 @@ def test_a_run_leaves_tasks_logs_and_artifacts_and_no_secret(analyse, graph, tmp
     runs = [latest_run()]
     artifacts = {key.split("-", 4)[-1]: text for key, text in artifacts_of(runs[0]).items()}
     assert artifacts.keys() == {"findings", "counts", "stage-times", "top-concepts", "changes", "report"}
-    assert (tmp_path / "shop.html").as_uri() in artifacts["report"]
+    assert str(tmp_path / "shop.html") in artifacts["report"].replace("\\", "")
     assert r"\!\[x\]\(y\), a\|b" in artifacts["top-concepts"] and "| publish |" in artifacts["stage-times"]
     assert len({entry["task_run_id"] for entry in logs_of(runs[0]) if "The stage" in entry["message"]}) == 10
     with pytest.raises(fca.InputError):
         analyse(f"nosuch://me:{secret}@127.0.0.1/shop", "My shop", **options)
+    runs.append(latest_run())
+    with pytest.raises(fca.InputError):
+        analyse(f"jdbc:postgresql://127.0.0.1/shop?password={secret}", "My shop", **options)
     runs.append(latest_run())
     stored = graph.cypher("MATCH (n {dataset: 'My shop'}) RETURN n")["n"].tolist()
     told = str([(tmp_path / "shop.html").read_text(), runs, artifacts, stored, *map(logs_of, runs)])

@@ -65,7 +65,7 @@ def test_all_three_ways_equal_brute_force(graph, data, context, min_support):
         assert list(counts) == [intent in own for own in violators.values()]
 
 
-def test_sets_are_replaced_and_removed_one_at_a_time(graph, caplog):
+def test_sets_are_replaced_and_removed_one_at_a_time(graph):
     context = random_context(2, 12, 6, 0.5)
     lattice = fca.build_lattice(context)
     graph.publish("sets", lattice)
@@ -89,7 +89,7 @@ def test_sets_are_replaced_and_removed_one_at_a_time(graph, caplog):
         graph.add_constraints("sets", "m0 requires absent", "a")
     assert graph.query("sets", "sets").equals(sets)
     graph.publish("sets", lattice, fca.parse_constraints("m0 requires m1", "a"))
-    assert [record.args[0] for record in caplog.records if "belonged to the old lattice" in record.msg] == ["b"]
+    assert graph.query("sets", "sets")["formulas"].tolist() == [["m0 requires m1"], ["m2 requires m3"]]
 
 
 @pytest.mark.parametrize(

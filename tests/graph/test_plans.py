@@ -8,8 +8,11 @@ from fca.gateway.statements import names_in, statement
 from fca.graph.browser import favourites
 
 NAMES = [f"{folder}/{name}" for folder in ("queries", "views") for name in names_in(folder)]
-NAMES += ["lookup/members", "remove/links", "annotations/find", "annotations/successors"]
-LISTS = {name: [] for name in ("ids", "nodes", "keys", "attributes", "objects", "clauses")}
+NAMES += ["remove/links", "remove/set", "annotations/find", "annotations/link_counts", "load/concept_values"]
+LISTS = {
+    name: []
+    for name in ("ids", "nodes", "keys", "attributes", "objects", "clauses", "identity", "identities", "firsts")
+}
 
 
 def scans(plan):
@@ -19,7 +22,8 @@ def scans(plan):
 
 def wide_scans(graph, text):
     parameters = {
-        each: {"limit": 1, "filters": {}, "ours": {}, **LISTS}.get(each, "0") for each in re.findall(r"\$(\w+)", text)
+        each: {"limit": 1, "filters": {}, "ours": {}, "values": {}, **LISTS}.get(each, "0")
+        for each in re.findall(r"\$(\w+)", text)
     }
     plan = graph.gateway._driver.execute_query("EXPLAIN " + text, parameters).summary.plan
     return [each for each in scans(plan) if not re.search("FcaDataset|FcaLattice|CURRENT", each)]
@@ -30,6 +34,12 @@ def test_every_plan_seeks(graph):
     graph.publish("planned", lattice, "m0 requires m1", rules=lattice.rules())
     graph.gateway._driver.execute_query("CALL db.prepareForReplanning()")
     texts = [*map(statement, NAMES), *favourites().values()]
+    for label in ("FcaObject", "FcaRule"):
+        texts += [
+            statement("lookup/members", label=label, chosen=True),
+            statement("annotations/successors", label=label),
+            statement("annotations/candidates", label=label, owner_key="lattice", may_be_linked=True),
+        ]
     for measure, unknown in (("becr", False), ("support", False), ("delta", False), ("lift", True)):
         texts += [
             statement(name, measure=measure, sometimes_unknown=unknown) for name in ("queries/top", "lookup/ties")

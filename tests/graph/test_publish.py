@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from support import (
     assert_same_concepts,
     context_of,
     known,
+    lattice_of,
     nodes_of,
     one,
     random_context,
@@ -20,7 +22,8 @@ from support import (
 
 import fca
 from fca import disk
-from fca.graph import batches, cleanup, publish
+from fca.gateway.connection import require_recent
+from fca.graph import annotations, batches, publish
 from fca.graph.schema import FORMAT
 
 
@@ -130,7 +133,7 @@ def test_readers_see_whole_lattices_while_runs_overlap(graph):
 
 
 def test_two_runs_can_remove_one_lattice_at_once(graph, monkeypatch):
-    monkeypatch.setattr(cleanup, "_NODES_AT_ONCE", 20)
+    monkeypatch.setattr(annotations, "NODES_AT_ONCE", 20)
     old = graph.publish("contested", fca.build_lattice(random_context(0, 60, 14, 0.45)))
     graph.publish("contested", small_lattice(), clean_up=False)
     with ThreadPoolExecutor(3) as pool:
@@ -153,7 +156,7 @@ def test_a_load_with_wrong_counts_never_becomes_current(graph, monkeypatch):
     kept = graph.publish("checked", small_lattice())
     whole = batches.concept_batches
     monkeypatch.setattr(batches, "_NODES", 4)
-    monkeypatch.setattr(batches, "concept_batches", lambda lattice: (whole(lattice)[0], []))
+    monkeypatch.setattr(batches, "concept_batches", lambda *given: (whole(*given)[0], []))
     with pytest.raises(fca.ServerError, match="was not used"):
         graph.publish("checked", small_lattice(1))
     graph.clean_up()
@@ -161,10 +164,12 @@ def test_a_load_with_wrong_counts_never_becomes_current(graph, monkeypatch):
 
 
 def test_a_repeated_batch_is_written_once_and_only_a_dead_load_is_removed(graph):
-    (batch,) = batches.attribute_batches(small_lattice().context)
+    (batch,) = batches.attribute_batches(small_lattice().context, np.arange(6))
     with graph.locks.hold("halted"), fca.connect() as other:
-        begun = graph.gateway.write("load/begin", format=FORMAT, token="halted", properties={"dataset": "halted"})
-        new = begun[0]["id"]
+        begun = graph.gateway.write(
+            "load/begin", format=FORMAT, token="halted", reused=None, properties={"dataset": "halted"}
+        )
+        new = begun[0]["lattice"]["id"]
         graph.gateway.write("load/batches", lattice=new, count=2)
         for _ in range(2):
             publish.write_once(graph.gateway, new, 0, batch)
@@ -187,8 +192,22 @@ def test_every_batch_and_the_switch_can_be_committed_twice(graph, monkeypatch):
 
     expected = size_of(graph.publish("repeated", lattice, "m0 requires m1", rules=lattice.rules()))
     monkeypatch.setattr(graph.gateway, "transact", lambda work: [once(work), once(work)][1])
-    assert size_of(graph.publish("repeated", lattice, "m0 requires m1", rules=lattice.rules())) == expected
-    assert len(graph.query("history", "repeated")) == 2
+    for _ in range(2):
+        assert size_of(graph.publish("repeated", lattice, rules=lattice.rules(), keep=1)) == expected
+    assert len(graph.query("history", "repeated")) == 3
+
+
+def test_a_kept_lattice_is_brought_up_to_date_unless_it_is_damaged(graph):
+    rows = {"ann": "ab", "bob": "bc"}
+    node = CURRENT + "MATCH (o:FcaObject {lattice: l.id, name: 'ann'}) RETURN elementId(o)"
+    first, ann = graph.publish("reused", lattice_of(**rows), keep=1), one(graph, node, name="reused")
+    second = graph.publish("reused", lattice_of(**rows, cy="c"))
+    assert (graph.publish("reused", lattice_of(**rows, cy="d")), one(graph, node, name="reused")) == (first, ann)
+    assert list(graph.query("history", "reused")["state"]) == ["current", "kept", "removed"]
+    write(graph, "MATCH (c:FcaConcept {lattice: $id, caption: 'a'}) DETACH DELETE c", id=second)
+    lattice = lattice_of(**rows, cy="e")
+    assert graph.publish("reused", lattice) > second and nodes_of(graph, second) == 0
+    assert_same_concepts(graph.top("reused", limit=None), lattice.to_frame(), but=())
 
 
 def test_a_disk_without_room_is_refused_before_anything_is_written(graph, monkeypatch, tmp_path):
@@ -224,3 +243,20 @@ def test_unknown_stabilities_are_null_and_rank_by_their_lower_bound(graph):
     assert_same_concepts(top, expected, but=())
     nulls = "RETURN COUNT { MATCH (c:FcaConcept {lattice: l.id}) WHERE c.log_stability IS NULL }"
     assert one(graph, CURRENT + nulls, name="bounded") == np.isnan(lattice.measure("log_stability")).sum()
+
+
+def test_each_transaction_is_told_of_the_writes_before_it(graph, caplog):
+    """In a cluster, a follower would otherwise answer from an earlier state."""
+    write(graph, "CREATE (:Passing)")
+    with caplog.at_level("DEBUG", "neo4j"):
+        graph.datasets()
+    begun = [line for line in caplog.messages if "C: BEGIN" in line]
+    assert begun and all("'bookmarks': ['" in line for line in begun)
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_refused"), [("5.9.0", True), ("4.4.30", True), ("5.27-aura", False), ("2026.08.1", False)]
+)
+def test_an_old_server_is_refused_at_once(agent, is_refused):
+    with pytest.raises(fca.ServerError, match=r"5\.26 or later") if is_refused else nullcontext():
+        require_recent("bolt://server", f"Neo4j/{agent}")

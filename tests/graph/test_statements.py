@@ -9,7 +9,7 @@ from support import CURRENT, lattice_of, write
 import fca
 from fca.gateway import labels
 from fca.gateway.statements import names_in, statement
-from fca.graph import query_text, schema
+from fca.graph import cleanup, query_text, schema
 
 
 @pytest.mark.parametrize("measure", ["becr DESC //", "a.b", "`a`", "", "becr\n", "{{ labels }}"])
@@ -35,10 +35,11 @@ def test_the_printed_queries_run_as_they_stand(graph):
 
 @pytest.fixture
 def with_notes(graph, monkeypatch):
-    kinds = (labels.NodeKind("FcaNote", "note", ("NOTE_ON",)), *labels.KINDS)
-    monkeypatch.setattr(labels, "KINDS", kinds)
-    monkeypatch.setattr(schema, "KINDS", kinds)
-    monkeypatch.setattr(labels, "RELATIONSHIPS", ("NOTE_ON", *labels.RELATIONSHIPS))
+    kind = labels.NodeKind("FcaNote", "note", ())
+    for module in (cleanup, schema):
+        monkeypatch.setattr(module, "KINDS", (kind, *labels.KINDS))
+    monkeypatch.setitem(labels.BY_LABEL, "FcaNote", kind)
+    monkeypatch.setitem(labels.RELATIONSHIPS, "NOTE_ON", (("FcaNote",), ("FcaConcept",)))
     statement.cache_clear()
     yield
     statement.cache_clear()

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import CURRENT, assert_same_concepts, lattice_of, nodes_of, one, small_lattice, write
+from support import CURRENT, assert_same_concepts, customers, lattice_of, nodes_of, one, small_lattice, write
 
 import fca
 from fca.graph import history, lock
@@ -29,6 +29,9 @@ def test_changes_equal_a_comparison_of_the_two_tables(graph):
         assert changes[change][["key", "intent", moment]].to_numpy().tolist() == (
             expected.reset_index()[["key", "intent", "support"]].to_numpy().tolist()
         )
+        for row in changes[change].itertuples():
+            supports = [each.context.concept(attributes=row.intent).support for each in (first, second)]
+            assert [row.before, row.after] == supports
     for change, measure in (("support", "support"), ("score", "leverage")):
         distance = (new[measure] - old[measure]).abs().drop("0" * 16)
         distance = distance[distance > 1e-12]
@@ -36,7 +39,32 @@ def test_changes_equal_a_comparison_of_the_two_tables(graph):
         assert set(changes[change]["total"]) == {len(distance)}
     latest = graph.query("history", "drifting").iloc[0]
     assert (latest["appeared"], latest["vanished"]) == (len(changes["appeared"]), len(changes["vanished"]))
-    assert len(graph.query("changes", "drifting", limit=1)) == 4
+    leading = graph.query("changes", "drifting", limit=1)
+    assert list(leading["change"]) == ["removed", "edited", "appeared", "vanished", "support", "score"]
+
+
+def test_rows_are_told_by_name_with_the_attributes_that_changed(graph, cli):
+    graph.publish("people", lattice_of(ann="ab", bob="bc", cy="d"))
+    graph.publish("people", lattice_of(ann="ac", bob="bc", cyd="d"))
+    rows = graph.query("changes", "people")[["change", "object", "gained", "lost"]][:3]
+    assert rows.to_numpy().tolist() == [
+        ["added", "cyd", ["d"], None],
+        ["removed", "cy", None, ["d"]],
+        ["edited", "ann", ["c"], ["b"]],
+    ]
+    assert cli("query", "changes", "people").out.splitlines()[:4] == [
+        "Since the last run: 1 row added, 1 row removed and 1 row edited.",
+        "  - cyd was added, with d.",
+        "  - cy was removed, with d.",
+        "  - ann gained c, and lost b.",
+    ]
+
+
+def test_a_new_column_edits_no_row(graph):
+    table = customers()
+    graph.publish("widened", fca.build_lattice(fca.read_context(table.drop(columns="device")), 50))
+    graph.publish("widened", fca.build_lattice(fca.read_context(table), 50))
+    assert list(graph.query("changes", "widened")["text"].dropna()) == ["The column device is new."]
 
 
 def test_the_history_is_bounded(graph, monkeypatch):
@@ -50,7 +78,7 @@ def test_the_history_is_bounded(graph, monkeypatch):
 
 def test_keeping_and_going_back(graph, cli):
     ids = [graph.publish("kept", small_lattice(seed), keep=2) for seed in range(4)]
-    assert [bool(nodes_of(graph, each)) for each in ids] == [False, True, True, True]
+    assert ids[3] == ids[0] and all(nodes_of(graph, each) for each in ids)
     assert list(graph.query("history", "kept")["state"]) == ["current", "kept", "kept", "removed"]
     assert cli("rollback", "kept").code == 0
     assert_same_concepts(graph.top("kept", limit=None), small_lattice(2).to_frame(), but=())
@@ -60,8 +88,8 @@ def test_keeping_and_going_back(graph, cli):
         graph.rollback("kept")
     write(graph, "MATCH (c:FcaConcept {lattice: $id}) WITH c LIMIT 1 DETACH DELETE c", id=ids[3])
     assert "no longer whole" in cli("rollback", "kept", "--to", ids[3]).err
-    graph.publish("kept", small_lattice(), keep=1)
-    assert [bool(nodes_of(graph, each)) for each in ids] == [False, True, False, False]
+    assert graph.publish("kept", small_lattice(), keep=1) == ids[2]
+    assert [bool(nodes_of(graph, each)) for each in ids[1:]] == [True, True, False]
 
 
 @pytest.mark.parametrize("empty", [lattice_of(), lattice_of(ann="")], ids=repr)
@@ -169,8 +197,31 @@ def test_a_graph_of_format_2_opens_whole_and_can_be_replaced(graph):
         write(graph, CURRENT + "MATCH (o:FcaObject {lattice: l.id, name: 'wren'}) SET o.seen = 2", name="format 2")
         earlier = opened.rollback("format 2")
         assert len(opened.top("format 2", limit=None)) == 6
-        opened.publish("format 2", lattice, findings=fca.findings(lattice.context))
+        opened.publish("format 2", lattice, findings=fca.findings(lattice.context), keep=0)
         assert nodes_of(graph, earlier) == nodes_of(graph, earlier + 1) == 0
         assert one(graph, CURRENT + "MATCH (o:FcaObject {lattice: l.id, seen: 2}) RETURN o.name", name="format 2")
         opened.drop("format 2")
     assert one(graph, "MATCH (g:FcaGraph) RETURN g.format") == FORMAT
+
+
+def test_a_graph_of_format_3_opens_whole_and_is_run_again_as_it_was(graph, analyse):
+    context = restored(graph, 3)
+    lattice = fca.build_lattice(context, target="swims")
+    assert_same_concepts(graph.top("format 3", limit=None), lattice.to_frame(), but=())
+    assert len(graph.query("cover", "format 3")) and len(graph.query("rules", "format 3")) == len(lattice.rules())
+    assert list(graph.query("history", "format 3")["state"]) == ["current", "kept", "removed"]
+
+    # The dodo was retired, and the emu's note was left on the kept lattice.
+    rows = {name: context.concept(objects=[name]).intent for name in context.objects}
+    summary = analyse(fca.Context.from_sets(rows | {"dodo": ["size=big"], "emu": ["size=big"]}), "format 3")
+    assert (summary.sets.keys(), summary.by, summary.rules > 0, len(summary.cover) > 0) == (
+        {"sized"},
+        "target_gain",
+        True,
+        True,
+    )
+    assert list(summary.changes["object"].dropna()) == ["dodo", "emu"]
+    notes = "MATCH (o:FcaObject {lattice: l.id}) WHERE o.note = o.name RETURN collect(o.name)"
+    assert sorted(one(graph, CURRENT + notes, name="format 3")) == ["dodo", "emu", "wren"]
+    graph.rollback("format 3")
+    assert one(graph, CURRENT + notes, name="format 3") == ["wren"]

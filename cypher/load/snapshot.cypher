@@ -1,0 +1,1 @@
+CREATE (:FcaSnapshot {lattice: $lattice, part: $part, bytes: $bytes})

@@ -1,0 +1,2 @@
+MATCH (s:FcaSnapshot {lattice: $lattice}) USING INDEX SEEK s:FcaSnapshot(lattice)
+RETURN s.bytes AS bytes ORDER BY s.part

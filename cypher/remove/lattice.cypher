@@ -1,2 +1,0 @@
-MATCH (l:FcaLattice {id: $lattice})
-DETACH DELETE l

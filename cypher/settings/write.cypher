@@ -1,0 +1,2 @@
+MATCH (d:FcaDataset {name: $dataset})
+SET d.settings = $settings
