@@ -12,6 +12,7 @@ import commands
 import covers
 import findings
 import in_memory
+import nightly
 import peers
 import publishing
 import queries
@@ -28,7 +29,7 @@ BENCHMARKS = {
         *(findings.findings, findings.findings_growth, segments.segments_accuracy, segments.segments_speed),
         covers.covers,
         *(in_memory.threads, in_memory.growth, in_memory.cluster, in_memory.features, in_memory.generation),
-        *(publishing.publishing, commands.commands, report.report, queries.queries),
+        *(publishing.publishing, nightly.nightly, commands.commands, report.report, queries.queries),
         # These leave the server cold, or crowded.
         *(queries.crowding, publishing.near_the_limit, commands.first_run),
     )
