@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
+# The measures that a table of concepts shows, beside the support and the one that it is ranked by.
+CHIEF_MEASURES = ("becr", "extensional_stability", "log_stability")
+
 _LONGEST_IN_FULL = 4
+_LONGEST_CAPTION = 80
+
+
+def cut_caption(text: str) -> str:
+    """For a node in the graph."""
+    return text if len(text) <= _LONGEST_CAPTION else f"{text[: _LONGEST_CAPTION - 1]}…"
 
 
 def brief_intents(concepts: "pd.DataFrame") -> list[str]:

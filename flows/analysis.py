@@ -153,7 +153,8 @@ class _Job:
 
     def needs_publishing(self, context: fca.Context) -> bool:
         fell_back = self.run.fallback_share() is not None
-        return self.run.needs_publishing(context, None if self.recipe.force else self.signature(context, fell_back))
+        signature = None if self.recipe.force else self.signature(context, fell_back)
+        return self.run.needs_publishing(context, signature, self.recipe.by)
 
     def signature(self, context: fca.Context, fell_back: bool) -> str | None:
         cells = None if self.table is None else f"{self.table.fingerprint} {self.table.target.name}"

@@ -52,7 +52,7 @@ LATTICE = NodeKind(
     passing=_names("""
         serial dataset state token unsettled dropped started_at replaced_at retired_at
         kind min_support fallback_share min_delta omits formulas measures target target_support keep_probability
-        unknown_measures source scaling chains fingerprint signature linked_to unlinked_count
+        unknown_measures source scaling chains fingerprint signature ranked_by linked_to unlinked_count
         object_count attribute_count cross_count concept_count cover_count rule_count snapshot_count
         finding_count finding_remarks membership_count tagger_count
         segment_count segment_target segment_lines segment_remarks factor_count factor_lines factor_remarks

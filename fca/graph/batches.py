@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis.lattice import Lattice
+from ..captions import cut_caption
 from ..context import Context
 from ..discovery.covers.results import Cover
 from ..discovery.results import Findings
@@ -29,7 +30,6 @@ from .snapshot import Snapshot
 _NODES = 4_000
 _LIST_ITEMS = 400_000
 _RELATIONSHIPS = 25_000
-_CAPTION_LENGTH = 80
 
 
 class Batch(NamedTuple):
@@ -101,7 +101,7 @@ def _list_properties(lattice: Lattice, rows: Array) -> Row:
         "intent": lattice.spelled(lattice.intents.take(rows), names, tuple),
         "generators": cut(tuple(as_json), generators.starts),
         "shortest_generator": shortest,
-        "caption": [text[:_CAPTION_LENGTH] or "(all)" for text in map(", ".join, shortest)],
+        "caption": [cut_caption(text) or "(all)" for text in map(", ".join, shortest)],
     }
 
 
@@ -216,7 +216,7 @@ def rule_batches(rules: Rules) -> Iterator[Batch]:
             "premise": premise,
             "conclusion": conclusion,
             "caption": [
-                f"{left} → {right}"[:_CAPTION_LENGTH].strip() for left, right in zip(premises, conclusions, strict=True)
+                cut_caption(f"{left} → {right}".strip()) for left, right in zip(premises, conclusions, strict=True)
             ],
             "kind": _texts(RULE_KINDS)[scores.kind[rows]].tolist(),
             "key": lattice.measure("key")[scores.concept[rows]].tolist(),

@@ -36,6 +36,7 @@ class Contents:
     segments: Segments | None
     cover: Cover | None
     signature: str | None
+    ranked_by: str | None = None
 
     def __post_init__(self) -> None:
         if self.rules is not None and self.rules.lattice is not self.lattice:
@@ -107,7 +108,7 @@ class Contents:
             "unknown_measures": [
                 name for name in (*MEASURES, *scoring.measures) if np.isnan(lattice.measure(name)).any()
             ],
-            **provenance(context),
+            **provenance(context, self.ranked_by),
             "chains": json.dumps(context.chains, ensure_ascii=False),
             "fingerprint": context.fingerprint,
             "signature": self.signature,

@@ -97,7 +97,7 @@ class Run:
         """The share of the objects that the current lattice's concepts need, if it was too large to keep whole."""
         return (self._current() or {}).get("fallback_share")
 
-    def needs_publishing(self, context: "Context", signature: str | None) -> bool:
+    def needs_publishing(self, context: "Context", signature: str | None, score: str | None = None) -> bool:
         """Makes the checks that need no lattice, so that a refusal comes before the long work.
 
         If the current lattice has this `signature` and is whole, the history says "unchanged" and the answer is no.
@@ -106,7 +106,8 @@ class Run:
         self._tidy()
         if signature is None:
             return True
-        return not versions.confirm_unchanged(self._lock, signature, context, self._sets(context), self.settings())
+        sets = self._sets(context)
+        return not versions.confirm_unchanged(self._lock, signature, context, sets, self.settings(), score)
 
     def publish(
         self,
@@ -125,7 +126,8 @@ class Run:
 
         context = lattice.context
         constraints = [*self.constraints(context), *filter(None, [lattice.constraints])]
-        contents = Contents(lattice, self._sets(context), constraints, rules, findings, segments, cover, signature)
+        sets = self._sets(context)
+        contents = Contents(lattice, sets, constraints, rules, findings, segments, cover, signature, score)
         self._admit(context)
         self._tidy()
         outcome = publish(self._lock, contents, self.settings(), score, anew=self.request.force)

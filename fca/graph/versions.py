@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 GIVEN_UP = "this load was given up, and its lattice is being removed"
 
 
-def provenance(context: "Context") -> Row:
+def provenance(context: "Context", ranked_by: str | None) -> Row:
     """The properties of a lattice that can change while its contents do not."""
-    return {"source": context.source, "scaling": json.dumps(context.scaling, ensure_ascii=False)}
+    scaling = json.dumps(context.scaling, ensure_ascii=False)
+    return {"source": context.source, "scaling": scaling, "ranked_by": ranked_by}
 
 
 def miscounts(gateway: Gateway, lattice: Row) -> Row:
@@ -69,7 +70,7 @@ def conclude_run(lock: Lock, settings: Settings, entry: Entry, transaction: Tran
 
 
 def confirm_unchanged(
-    lock: Lock, signature: str, context: "Context", sets: "Sequence[Constraints]", settings: Settings
+    lock: Lock, signature: str, context: "Context", sets: "Sequence[Constraints]", settings: Settings, score: str | None
 ) -> bool:
     """Whether the current lattice was made from the same input and is still whole; if so the history says it."""
     current, entry = current_lattice(lock.gateway, lock.dataset), Entry("unchanged")
@@ -84,7 +85,7 @@ def confirm_unchanged(
 
     def work(transaction: Transaction) -> None:
         lock.confirm(transaction)
-        transaction.run("load/provenance", lattice=current["id"], properties=provenance(context))
+        transaction.run("load/provenance", lattice=current["id"], properties=provenance(context, score))
         conclude_run(lock, settings, entry, transaction)
 
     lock.gateway.transact(work)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from rich.cells import cell_len
 
-from fca.captions import brief_intents
+from fca.captions import CHIEF_MEASURES, brief_intents
 from fca.errors import InputError
 from fca.records import as_csv, as_json, is_null, printable
 
@@ -18,9 +18,8 @@ from .options import Output
 if TYPE_CHECKING:
     import pandas as pd
 
-_ALWAYS_SHOWN = ("becr", "extensional_stability", "log_stability")
 _NOT_SCORES = ("upper_covers", "pruned", "extent")
-_FINDING_COLUMNS = ("key", "p_value", *_ALWAYS_SHOWN)
+_FINDING_COLUMNS = ("key", "p_value", *CHIEF_MEASURES)
 # Findings, segments and roles.
 _TOLD_IN_SENTENCES = (_FINDING_COLUMNS, ("conditions", "low", "high", "share"), ("intent", "crosses", "coverage"))
 _RULE_COLUMNS = ("kind", "support", "confidence", "lift", "conclusion")
@@ -82,7 +81,9 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     if not set(COLUMNS) <= cells.keys():
         return _aligned(cells)
     further = [name for name in cells if name not in (*COLUMNS, *BOUNDS, *_NOT_SCORES)]
-    shown = {name: cells[name] for name in ("dataset", "key", "support", by, *_ALWAYS_SHOWN, *further) if name in cells}
+    shown = {
+        name: cells[name] for name in ("dataset", "key", "support", by, *CHIEF_MEASURES, *further) if name in cells
+    }
     for name in [name for name in shown if f"{name}_lower" in cells]:
         bounded = zip(cells[name], cells[f"{name}_lower"], strict=True)
         shown[name] = [f">={_cell(lower)}" if is_null(value) else value for value, lower in bounded]
