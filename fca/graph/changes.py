@@ -12,7 +12,7 @@ from ..discovery.sentences import listed
 from ..gateway import Gateway, Row
 from ..ragged import Array
 from .history import LISTED_CHANGES, Entry
-from .matching import Matching, Roster, counted_attributes, match
+from .matching import Matching, Roster, counted_attributes, match, unclaimed
 from .snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -25,13 +25,8 @@ _TOLD = 6
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """Both lattices are in the graph, with the ids `old_id` and `new_id`."""
-
-    gateway: Gateway
     old: Snapshot
     new: Snapshot
-    old_id: int
-    new_id: int
 
     @cached_property
     def matching(self) -> Matching:
@@ -39,7 +34,7 @@ class Changes:
 
     @cached_property
     def _added(self) -> Array:
-        return np.setdiff1d(np.arange(self.new.context.shape[0]), self.matching.successors)
+        return unclaimed(self.matching.successors, self.new.context.shape[0])
 
     def list_objects(self, entry: Entry) -> None:
         successors, _, is_edited, columns = self.matching
@@ -74,16 +69,17 @@ class Changes:
         found = shifts(self.old.context, fresh, constraints=constraints or None)
         entry.add("shift", len(found), (asdict(each) | {"intent": each.attributes} for each in found))
 
-    def list_concepts(self, entry: Entry, measure: str) -> None:
+    def list_concepts(self, entry: Entry, measure: str, gateway: Gateway, old_id: int, new_id: int) -> None:
+        """The intents are read from the graph, which holds both lattices."""
         old, new = self.old, self.new
         _, was, now = np.intersect1d(old.keys, new.keys, assume_unique=True, return_indices=True)
         for change, side, lattice, staying in (
-            ("appeared", new, self.new_id, now),
-            ("vanished", old, self.old_id, was),
+            ("appeared", new, new_id, now),
+            ("vanished", old, old_id, was),
         ):
             rows = np.delete(np.arange(len(side.keys)), staying)
             best = rows[_best(side, rows, side.values["support"][rows])]
-            concepts = self._concepts(side, lattice, best, "support")
+            concepts = _concepts(gateway, side, lattice, best, "support")
             # A group is often there on both days, and only its description is not the same.
             for moment, snapshot in (("before", old), ("after", new)):
                 supports = _supports(snapshot.context, [each["intent"] for each in concepts])
@@ -100,17 +96,18 @@ class Changes:
             moved = np.flatnonzero(telling & (distance > _ROUNDING * np.minimum(np.abs(before), np.abs(after)) + 1e-14))
             best = moved[_best(new, now[moved], distance[moved])]
             values = zip(before[best].tolist(), after[best].tolist(), strict=True)
-            concepts = self._concepts(new, self.new_id, now[best], name)
+            concepts = _concepts(gateway, new, new_id, now[best], name)
             entry.add(
                 change,
                 len(moved),
                 (each | {"before": pair[0], "after": pair[1]} for each, pair in zip(concepts, values, strict=True)),
             )
 
-    def _concepts(self, side: Snapshot, lattice: int, rows: Array, measure: str) -> list[Row]:
-        keys = [f"{key:016x}" for key in side.keys[rows].tolist()]
-        intents = self.gateway.read("lookup/intents_of", lattice=lattice, keys=keys)[0]["intents"] if keys else []
-        return [{"key": key, "intent": intent, "measure": measure} for key, intent in zip(keys, intents, strict=True)]
+
+def _concepts(gateway: Gateway, side: Snapshot, lattice: int, rows: Array, measure: str) -> list[Row]:
+    keys = [f"{key:016x}" for key in side.keys[rows].tolist()]
+    intents = gateway.read("lookup/intents_of", lattice=lattice, keys=keys)[0]["intents"] if keys else []
+    return [{"key": key, "intent": intent, "measure": measure} for key, intent in zip(keys, intents, strict=True)]
 
 
 def _best(side: Snapshot, rows: Array, weights: Array) -> Array:

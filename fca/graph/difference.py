@@ -13,6 +13,7 @@ from ..context import Context
 from ..gateway.labels import ATTRIBUTE, CONCEPT, OBJECT, NodeKind
 from ..kernels.arrays import sums
 from ..ragged import Array
+from .matching import places_of, unclaimed
 from .snapshot import Snapshot
 
 NO_PAIRS = np.zeros((0, 2), np.int64)
@@ -33,10 +34,8 @@ class Difference:
     def added(self, kind: NodeKind) -> Array:
         """The rows of the objects, attributes or concepts that have no node yet."""
         objects, attributes = self.new.context.shape
-        is_new = np.ones({OBJECT: objects, ATTRIBUTE: attributes, CONCEPT: len(self.new.keys)}[kind], bool)
-        successors = self._successors[kind]
-        is_new[successors[successors >= 0]] = False
-        return np.flatnonzero(is_new)
+        counts = {OBJECT: objects, ATTRIBUTE: attributes, CONCEPT: len(self.new.keys)}
+        return unclaimed(self._successors[kind], counts[kind])
 
     def removed(self, kind: NodeKind) -> list[str]:
         """The names or keys of the nodes that must go. An object whose attributes changed is written anew."""
@@ -64,7 +63,7 @@ class Difference:
         pairs = self.old.links[name]
         held = np.column_stack([self._successors[start][pairs[:, 0]], self._successors[CONCEPT][pairs[:, 1]]])
         held = held[(held[:, 0] >= 0) & (held[:, 1] >= 0)]
-        found = pd.Index(_codes(wanted)).get_indexer(pd.Index(_codes(held)))
+        found = places_of(_codes(held), _codes(wanted))
         return Links(np.delete(wanted, found[found >= 0], axis=0), held[found < 0])
 
     @cached_property
@@ -74,19 +73,15 @@ class Difference:
             return dict.fromkeys((OBJECT, ATTRIBUTE, CONCEPT), np.zeros(0, np.int64))
         before, after = self.old.context, self.new.context
         old_digests, new_digests = _attribute_digests(before), _attribute_digests(after)
-        objects = _places(before.objects, after.objects)
+        objects = places_of(np.array(before.objects, object), np.array(after.objects, object))
         was = np.flatnonzero(objects >= 0)
         now = objects[was]
         differs = sums(before.rows, old_digests)[was] != sums(after.rows, new_digests)[now]
         for old_facts, new_facts in zip(_identifiers(before), _identifiers(after), strict=True):
             differs |= old_facts[was] != new_facts[now]
         objects[was[differs]] = -1
-        concepts = _places(self.old.keys, self.new.keys)
-        return {OBJECT: objects, ATTRIBUTE: _places(old_digests, new_digests), CONCEPT: concepts}
-
-
-def _places(wanted: Array | list[str], among: Array | list[str]) -> Array:
-    return pd.Index(among).get_indexer(pd.Index(wanted))
+        concepts = places_of(self.old.keys, self.new.keys)
+        return {OBJECT: objects, ATTRIBUTE: places_of(old_digests, new_digests), CONCEPT: concepts}
 
 
 def _attribute_digests(context: Context) -> Array:

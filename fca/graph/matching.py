@@ -4,7 +4,6 @@ A name that one row alone bears on both days settles it. Row numbers and repeate
 compared by their attributes and their places.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -32,7 +31,7 @@ class Roster:
             return False
         names = self.context.objects
         first = 0 if names[:1] == ["0"] else 1
-        return all(name == str(number) for number, name in enumerate(names, first))
+        return names == list(map(str, range(first, first + len(names))))
 
     @cached_property
     def given_names(self) -> Array:
@@ -42,7 +41,9 @@ class Roster:
 
     @cached_property
     def name_identifies(self) -> Array:
-        return ~pd.Index(self.given_names).duplicated(keep=False) & (not self.is_numbered)
+        if self.is_numbered:
+            return np.zeros(self.context.shape[0], bool)
+        return ~pd.Index(self.given_names, dtype=object).duplicated(keep=False)
 
     def marks(self, name: str) -> list[str]:
         """What a later table must show to claim this row: its name, or else the very same table."""
@@ -74,11 +75,11 @@ def match(old: Roster, new: Roster) -> Matching:
     old_keys, new_keys = (_row_keys(each.context, columns) for each in (old, new))
     successors = np.full(len(old_keys), -1)
     named = np.flatnonzero(new.name_identifies)
-    found = pd.Index(new.given_names[named]).get_indexer(pd.Index(old.given_names))
+    found = places_of(old.given_names, new.given_names[named])
     certain = (found >= 0) & old.name_identifies
     successors[certain] = named[found[certain]]
 
-    old_rest, new_rest = np.flatnonzero(~certain), np.setdiff1d(np.arange(len(new_keys)), successors)
+    old_rest, new_rest = np.flatnonzero(~certain), unclaimed(successors, len(new_keys))
     contents = np.concatenate([old_keys[old_rest], new_keys[new_rest]])
     has_names = not (old.is_numbered or new.is_numbered)
     if has_names:
@@ -94,6 +95,16 @@ def match(old: Roster, new: Roster) -> Matching:
     return Matching(successors, certain, edited, columns)
 
 
+def places_of(wanted: Array, among: Array) -> Array:
+    """Where each stands among some distinct values, or -1."""
+    return pd.Index(among, dtype=among.dtype).get_indexer(pd.Index(wanted, dtype=wanted.dtype))
+
+
+def unclaimed(successors: Array, count: int) -> Array:
+    """Those of `count` new rows that are nobody's successor."""
+    return np.delete(np.arange(count), successors[successors >= 0])
+
+
 def _changed_columns(old: Context, new: Context) -> dict[str, str]:
     """What happened to each. If that is half of them or more, the rest are too few to compare rows by."""
     before, after = (_cuts_by_column(each) for each in (old, new))
@@ -104,8 +115,8 @@ def _changed_columns(old: Context, new: Context) -> dict[str, str]:
 
 
 def _cuts_by_column(context: Context) -> dict[str, object]:
-    used = Counter(column for column, _ in context.origins.values())
-    return {each["column"]: (each["scale"], each.get("cuts")) for each in context.scaling if used[each["column"]]}
+    used = {column for column, _ in context.origins.values()}
+    return {each["column"]: (each["scale"], each.get("cuts")) for each in context.scaling if each["column"] in used}
 
 
 def counted_attributes(context: Context, changed_columns: dict[str, str]) -> Array:
@@ -129,7 +140,7 @@ def _align(before: Array, after: Array, has_names: bool) -> tuple[Array, Array]:
     if len(before) == len(after):
         unmoved = np.flatnonzero((before == after) & (places < 0))
         places[unmoved] = unmoved
-    old_rest, new_rest = np.flatnonzero(places < 0), np.setdiff1d(np.arange(len(after)), places)
+    old_rest, new_rest = np.flatnonzero(places < 0), unclaimed(places, len(after))
     _, was, now = np.intersect1d(_counted(before[old_rest]), _counted(after[new_rest]), True, return_indices=True)
     places[old_rest[was]] = new_rest[now]
 
@@ -163,6 +174,6 @@ def _pair_edited_rows(successors: Array, new_count: int) -> None:
     """A numbered row that differs, between neighbours that kept their places, is told as edited."""
     rows = np.arange(len(successors))
     stayed = np.concatenate([[True], successors == rows, [True]])
-    is_free = np.isin(rows, np.setdiff1d(np.arange(new_count), successors))
+    is_free = np.isin(rows, unclaimed(successors, new_count))
     edited = (successors < 0) & is_free & stayed[:-2] & stayed[2:]
     successors[edited] = rows[edited]

@@ -2,9 +2,10 @@
 
 import logging
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..disk import require_room
 from ..errors import ServerError
@@ -45,31 +46,45 @@ def publish(lock: Lock, contents: Contents, settings: Settings, score: str | Non
 
     A kept lattice that is due to go is brought up to date, unless every node is to be written `anew`.
     """
-    gateway, entry = lock.gateway, Entry("published")
-    spare = None if anew else _spare(lock, contents.snapshot, settings.keep)
-    lattice, retired = _write(lock, contents, spare)
-    wrong = miscounts(gateway, lattice)
-    if wrong and spare is not None:
-        log.info("The kept lattice of %r was no longer whole, so the new one is written in full.", lock.dataset)
-        lattice, _ = _write(lock, contents, None)
-        wrong = miscounts(gateway, lattice)
-    if wrong:
-        expected = {name: lattice.get(name, 0) for name in wrong}
-        raise ServerError(f"the load of {lock.dataset!r} was not used: Neo4j holds {wrong}, not {expected}")
-    update_links(gateway, lattice, settings.link)
+    gateway, entry, snapshot = lock.gateway, Entry("published"), contents.snapshot
+    old = current_lattice(gateway, lock.dataset)
+    score = contents.lattice.scope.ranked_by(score)
+    if score == "support" or score not in snapshot.values or score not in (*MEASURES, *(old or {}).get("measures", [])):
+        score = "becr"
 
-    new, succession = Published(gateway, lattice, contents.snapshot.roster), None
-    if old := current_lattice(gateway, lock.dataset):
-        score = contents.lattice.scope.ranked_by(score)
-        is_shared = score in (*MEASURES, *old.get("measures", [])) and score in contents.snapshot.values
-        score = score if is_shared and score != "support" else "becr"
-        changes = Changes(gateway, read_back(gateway, old, score), contents.snapshot, old["id"], lattice["id"])
+    def compare_tables() -> Changes | None:
+        if old is None:
+            return None
+        changes = Changes(read_back(gateway, old, score), snapshot)
         changes.list_objects(entry)
         changes.list_shifts(entry, contents.constraints)
-        changes.list_concepts(entry, score)
+        return changes
+
+    # Writing is mostly waiting for the server, so the comparison is made meanwhile.
+    pieces: list[Callable[[], Any]] = [partial(_prepare, lock, contents, settings, anew), compare_tables]
+    (lattice, retired), changes = run_all("", pieces, workers=2)
+    new, succession = Published(gateway, lattice, snapshot.roster), None
+    if old is not None:
+        changes.list_concepts(entry, score, gateway, old["id"], lattice["id"])
         succession = Succession(Published(gateway, old, changes.old.roster), new, changes.matching)
     retired += switch(lock, new, succession, partial(conclude_run, lock, settings, entry))
     return Outcome(lattice["id"], retired)
+
+
+def _prepare(lock: Lock, contents: Contents, settings: Settings, anew: bool) -> tuple[Row, int]:
+    """A lattice that is ready to be switched to, and how many annotated nodes were retired on the way."""
+    spare = None if anew else _spare(lock, contents.snapshot, settings.keep)
+    lattice, retired = _write(lock, contents, spare)
+    wrong = miscounts(lock.gateway, lattice)
+    if wrong and spare is not None:
+        log.info("The kept lattice of %r was no longer whole, so the new one is written in full.", lock.dataset)
+        lattice, _ = _write(lock, contents, None)
+        wrong = miscounts(lock.gateway, lattice)
+    if wrong:
+        expected = {name: lattice.get(name, 0) for name in wrong}
+        raise ServerError(f"the load of {lock.dataset!r} was not used: Neo4j holds {wrong}, not {expected}")
+    update_links(lock.gateway, lattice, settings.link)
+    return lattice, retired
 
 
 class _Spare(NamedTuple):
@@ -88,7 +103,6 @@ def _spare(lock: Lock, wanted: Snapshot, keep: int) -> _Spare | None:
 
 
 def _write(lock: Lock, contents: Contents, spare: _Spare | None) -> tuple[Row, int]:
-    """Returns the lattice's properties, and how many annotated nodes were retired."""
     gateway, token = lock.gateway, secrets.token_hex(16)
     # Whatever a reused lattice said of itself goes, but for its links, which are updated last.
     properties = dict.fromkeys({*LATTICE.lasting, *LATTICE.passing} - {"token", "linked_to"})

@@ -113,9 +113,9 @@ def restore(lock: Lock, wanted: int | None) -> int:
     update_links(gateway, chosen, stored_settings(gateway, lock.dataset).link)
 
     entry = Entry("restored")
-    changes = Changes(gateway, read_back(gateway, current), read_back(gateway, chosen), current["id"], chosen["id"])
+    changes = Changes(read_back(gateway, current), read_back(gateway, chosen))
     changes.list_objects(entry)
-    changes.list_concepts(entry, "becr")
+    changes.list_concepts(entry, "becr", gateway, current["id"], chosen["id"])
     new = Published(gateway, chosen, changes.new.roster)
     succession = Succession(Published(gateway, current, changes.old.roster), new, changes.matching)
     switch(lock, new, succession, lambda transaction: entry.record(transaction, lock.dataset, lock.token))
