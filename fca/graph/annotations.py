@@ -53,6 +53,12 @@ class Published:
     def selector(self, kind: NodeKind) -> Row:
         return {"label": kind.label, "owner_key": kind.owner, "owner": self.properties["id"]}
 
+    def kinds(self) -> list[NodeKind]:
+        """Those of which it has a node, in the order of removal."""
+        return [
+            BY_LABEL[label] for label in self.gateway.read("lookup/kinds", lattice=self.properties["id"])[0]["labels"]
+        ]
+
     def annotated(self) -> dict[NodeKind, list[str]]:
         """The ids of the nodes that have additions."""
         linked = _labels_with_added_links(self.gateway)
@@ -64,8 +70,9 @@ class Published:
             rows = self.gateway.table(text, {"owner": self.properties["id"], "ours": self.own_names(kind)})[1]
             return list(rows[0]["ids"])
 
-        found = run_all("", [partial(search, kind) for kind in BY_LABEL.values()])
-        return {kind: ids for kind, ids in zip(BY_LABEL.values(), found, strict=True) if ids}
+        kinds = self.kinds()
+        found = run_all("", [partial(search, kind) for kind in kinds])
+        return {kind: ids for kind, ids in zip(kinds, found, strict=True) if ids}
 
     def find(self, transaction: Transaction, kind: NodeKind, ids: list[str]) -> list[Node]:
         """Locks these nodes, and returns those that have additions."""

@@ -3,12 +3,12 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..gateway import Gateway, Row, Transaction
-from ..gateway.labels import KINDS, LATTICE, OBJECT, NodeKind
+from ..gateway.labels import BY_LABEL, OBJECT, NodeKind
 from ..gateway.statements import statement
 from ..pool import run_all
 from ..progress import Progress
@@ -74,7 +74,8 @@ def tidy(lock: Lock, deadline: float) -> Tidied:
             log.info("A query may still be reading an old lattice of %r; the next run sees to it.", lock.dataset)
             continue
         old_lattice = OldLattice(lock, lattice)
-        if is_unsettled(lattice):
+        # Removing settles too, but rows can be matched meanwhile only by a snapshot.
+        if is_unsettled(lattice) and (lattice["state"] == "kept" or "snapshot_count" not in lattice):
             retired += old_lattice.settle()
         if lattice["state"] == "retired":
             retired += old_lattice.remove()
@@ -119,9 +120,11 @@ class OldLattice:
         return retired
 
     def remove(self) -> int:
-        retired = sum(self.remove_nodes(kind) for kind in KINDS)
         self._gateway.write("remove/batches", lattice=self._lattice["id"])
-        return retired + self.remove_nodes(LATTICE)
+        return self.remove_kinds(BY_LABEL.values())
+
+    def remove_kinds(self, kinds: Collection[NodeKind]) -> int:
+        return sum(self.remove_nodes(kind) for kind in self._old.kinds() if kind in kinds)
 
     def remove_nodes(self, kind: NodeKind, identities: list[str] | None = None) -> int:
         """All of a kind, or those with these names or keys."""

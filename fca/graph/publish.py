@@ -142,7 +142,7 @@ def _clear(lock: Lock, spare: _Spare, difference: Difference) -> int:
     names = {*spare.snapshot.sets, *difference.new.sets, *(each["name"] for each in spare.lattice["sets"])}
     for name in names - difference.old.sets.keys():
         lock.gateway.write("remove/set", lattice=spare.lattice["id"], set=name)
-    retired = sum(old.remove_nodes(kind) for kind in REWRITTEN)
+    retired = old.remove_kinds(REWRITTEN)
     retired += sum(old.remove_nodes(kind, difference.removed(kind)) for kind in (OBJECT, CONCEPT, ATTRIBUTE))
     return retired + old.remove_nodes(SET, list(names - difference.new.sets.keys()))
 

@@ -85,17 +85,19 @@ def test_chess_is_refused_with_nothing_written_if_a_limit_is_given(shell, graph)
 @needs_data
 def test_mushroom_all_three_ways(analyse, graph):
     source, rules = DATA / "large/mushroom.csv", DATA / "large/mushroom.adf"
-    summary = analyse(source, constraints=rules, top=20)
+    summary = analyse(source, constraints=rules, top=20, min_support=100)
     analyse(source, "direct mushroom", constraints=rules, only_compatible=True)
     counts = """
         MATCH (:FcaDataset {name: $name})-[:CURRENT]->(l) MATCH (c:FcaConcept {lattice: l.id})
         RETURN count(c), sum(COUNT { (c)-[:SUBCONCEPT_OF]->() }),
                sum(COUNT { (c)-[:SATISFIES]->() }), sum(COUNT { (c)-[:CONSTRAINED_SUBCONCEPT_OF]->() })"""
-    assert list(graph.cypher(counts, name="mushroom").iloc[0]) == [238_710, 1_370_991, 47_875, 172_391]
+    iceberg = fca.build_lattice(fca.read_context(source), 100)
+    sizes = [size for each in (iceberg, iceberg.constrain(rules)) for size in (len(each), len(each.covers))]
+    assert list(graph.cypher(counts, name="mushroom").iloc[0]) == sizes
     assert list(graph.cypher(counts, name="direct mushroom").iloc[0]) == [47_875, 172_391, 0, 0]
-    direct = fca.build_lattice(fca.read_context(source), constraints=rules)
+    direct = fca.build_lattice(iceberg.context, 100, rules)
     assert list(graph.top("mushroom", limit=None, constraints=rules)["key"]) == list(direct.top(limit=None)["key"])
-    assert list(summary.top["key"]) == list(graph.top("direct mushroom", limit=20)["key"])
+    assert list(summary.top["key"]) == list(graph.top("direct mushroom", limit=20, min_support=100)["key"])
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -9,6 +9,7 @@ from fca.graph.browser import favourites
 
 NAMES = [f"{folder}/{name}" for folder in ("queries", "views") for name in names_in(folder)]
 NAMES += ["remove/links", "remove/set", "annotations/find", "annotations/link_counts", "load/concept_values"]
+NAMES += ["lookup/kinds"]
 LISTS = {
     name: []
     for name in ("ids", "nodes", "keys", "attributes", "objects", "clauses", "identity", "identities", "firsts")

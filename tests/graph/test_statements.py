@@ -9,7 +9,7 @@ from support import CURRENT, lattice_of, write
 import fca
 from fca.gateway import labels
 from fca.gateway.statements import names_in, statement
-from fca.graph import cleanup, query_text, schema
+from fca.graph import query_text, schema
 
 
 @pytest.mark.parametrize("measure", ["becr DESC //", "a.b", "`a`", "", "becr\n", "{{ labels }}"])
@@ -36,8 +36,7 @@ def test_the_printed_queries_run_as_they_stand(graph):
 @pytest.fixture
 def with_notes(graph, monkeypatch):
     kind = labels.NodeKind("FcaNote", "note", ())
-    for module in (cleanup, schema):
-        monkeypatch.setattr(module, "KINDS", (kind, *labels.KINDS))
+    monkeypatch.setattr(schema, "KINDS", (kind, *labels.KINDS))
     monkeypatch.setitem(labels.BY_LABEL, "FcaNote", kind)
     monkeypatch.setitem(labels.RELATIONSHIPS, "NOTE_ON", (("FcaNote",), ("FcaConcept",)))
     statement.cache_clear()
