@@ -20,10 +20,14 @@ def change_lines(changes: "pd.DataFrame") -> list[str]:
     texts = {change: list(rows["text"]) for change, rows in changes.groupby("change")}
     counts = [f"{counted(totals[change], 'row')} {change}" for change in _OF_ROWS if change in totals]
     lines = [f"Since the last run: {listed(counts) if counts else 'no row was added, removed or edited'}."]
-    for change in ("column", *_OF_ROWS):
+    for change in ("added", "removed"):
+        if names := list(changes.loc[changes["change"] == change, "object"]):
+            more = totals[change] - len(names)
+            lines.append(f"  - {change.capitalize()}: {', '.join(names)}{f' and {more:,} more' if more else ''}.")
+    for change in ("edited", "column"):
         lines += [f"  - {text}" for text in texts.get(change, [])]
         if more := totals.get(change, 0) - len(texts.get(change, [])):
-            lines.append(f"  - and {more:,} more {'columns' if change == 'column' else change}.")
+            lines.append(f"  - And {counted(more, 'more row' if change == 'edited' else 'more column')}.")
     if "shift" in totals:
         lines += ["Among the new rows, these stand out from chance:"]
         lines += [f"{rank:>2}. {text}" for rank, text in enumerate(texts["shift"], 1)]

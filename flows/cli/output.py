@@ -70,8 +70,7 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
         sentences = [printable(f"{rank:>2}. {text}") for rank, text in zip(cells["rank"], cells["text"], strict=True)]
         return wrapped(sentences, sys.stdout) + (findings_table(cells) if "p_value" in cells else "")
     if {"text", *_MOVED_COLUMNS} <= cells.keys() and len(frame):
-        concepts = frame.loc[frame["key"].notna(), list(_MOVED_COLUMNS)]
-        return wrapped(change_lines(frame), sys.stdout) + ("\n" + _aligned(_columns(concepts)) if len(concepts) else "")
+        return _changes(frame)
     if "premise" in cells and set(_RULE_COLUMNS) <= cells.keys():
         rules = [
             f"{_cell(left)} → {_cell(right)}".strip()
@@ -92,6 +91,15 @@ def table(frame: "pd.DataFrame", by: str = "becr") -> str:
     footer = f"{ties:,} concepts tie at the last {by}.\n" if ties > 1 else ""
     objects = {"extent": cells["extent"]} if "extent" in cells else {}
     return _aligned(shown | extras | {"intent": brief_intents(frame)} | objects) + footer
+
+
+def _changes(frame: "pd.DataFrame") -> str:
+    """Rows and shifts in words, and under them the concepts."""
+    concepts = _columns(frame.loc[frame["key"].notna(), list(_MOVED_COLUMNS)])
+    for moment in ("before", "after"):
+        pairs = zip(concepts["measure"], concepts[moment], strict=True)
+        concepts[moment] = [int(value) if name == "support" and not is_null(value) else value for name, value in pairs]
+    return wrapped(change_lines(frame), sys.stdout) + (f"\n{_aligned(concepts)}" if concepts["key"] else "")
 
 
 def findings_table(cells: dict[str, list[Any]]) -> str:

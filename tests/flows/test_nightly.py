@@ -104,7 +104,7 @@ def test_a_shift_leads_the_changes_and_is_an_event_in_prefect(cli, analyse, grap
     analyse(source, min_support=40)
     pd.concat([table, table[:20].assign(device="broken")]).to_csv(source, index=False)
     told = cli("run", source, "--min-support", 40).err
-    assert "Since the last run: 20 rows added." in told and "  - Row 201 was added, with plan=" in told
+    assert "Since the last run: 20 rows added." in told and "  - Added: 201, 202, 203, 204, 205 and 15 more." in told
     changes = graph.query("changes", "incidents")
     first = changes[changes["change"] == "shift"].iloc[0]
     assert first["intent"] == ["device=broken"] and f" 1. {first['text']}" in told

@@ -54,8 +54,8 @@ def test_rows_are_told_by_name_with_the_attributes_that_changed(graph, cli):
     ]
     assert cli("query", "changes", "people").out.splitlines()[:4] == [
         "Since the last run: 1 row added, 1 row removed and 1 row edited.",
-        "  - cyd was added, with d.",
-        "  - cy was removed, with d.",
+        "  - Added: cyd.",
+        "  - Removed: cy.",
         "  - ann gained c, and lost b.",
     ]
 
