@@ -29,6 +29,7 @@ class Context:
 
     `scaling` records what was done with each column of a table, and `layout` the reading options that the
     table itself settled. Each of the `chains` lists the nested cuts of an ordinal column, loosest first.
+    `is_numbered` says whether the identifiers are only the numbers of a table's rows, if that is known.
     """
 
     source_ids: Sequence[Any]
@@ -39,6 +40,7 @@ class Context:
     scaling: list[dict[str, Any]] = field(default_factory=list)
     chains: list[list[str]] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=dict)
+    is_numbered: bool | None = None
 
     def __post_init__(self) -> None:
         require_distinct("attribute", self.attributes)

@@ -25,13 +25,14 @@ class Roster:
 
     @cached_property
     def is_numbered(self) -> bool:
-        """Whether the names only count the rows. A column with a heading names them, whatever it holds."""
-        headings = [each["column"] for each in self.context.scaling if each["scale"] == "objects"]
-        if any(heading not in ("", "Unnamed: 0") for heading in headings):
+        """Whether the names only count the rows. If that is not known, 1, 2, 3 do, unless a column holds them."""
+        if self.context.is_numbered is not None:
+            return self.context.is_numbered
+        if any(each["scale"] == "objects" and each["column"] for each in self.context.scaling):
             return False
         names = self.context.objects
         first = 0 if names[:1] == ["0"] else 1
-        return names == list(map(str, range(first, first + len(names))))
+        return all(name == str(number) for number, name in enumerate(names, first))
 
     @cached_property
     def given_names(self) -> Array:

@@ -6,7 +6,7 @@ It lets the next runs tell what changed, and write only that, without reading th
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -56,7 +56,8 @@ class Snapshot:
         arrays = {"keys": self.keys, **{f"values/{name}": each for name, each in self.values.items()}}
         # One end after the other compresses far better than pairs do.
         arrays |= {f"links/{number}": pairs.T.ravel() for number, pairs in enumerate(self.links.values())}
-        facts = {"values": list(self.values), "links": list(self.links), "sets": self.sets, "writer": self.writer}
+        facts: Row = {"values": list(self.values), "links": list(self.links), "sets": self.sets, "writer": self.writer}
+        facts["is_numbered"] = self.context.is_numbered
         write_archive(file := io.BytesIO(), self.context, facts, arrays, compress=False)
         with pa.CompressedOutputStream(sink := pa.BufferOutputStream(), "zstd") as stream:
             stream.write(file.getbuffer())
@@ -119,7 +120,7 @@ def stored_snapshot(gateway: Gateway, lattice: Row) -> Snapshot | None:
         with opened(io.BytesIO(data)) as archive:
             facts: dict[str, Any] = archive.manifest
             return Snapshot(
-                archive.context(),
+                replace(archive.context(), is_numbered=facts["is_numbered"]),
                 lattice["fingerprint"],
                 archive.array("keys"),
                 {name: archive.array(f"values/{name}") for name in facts["values"]},

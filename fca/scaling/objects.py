@@ -19,6 +19,7 @@ from .quantities import AmbiguousError, may_be_quantities, quantities_of
 # In fewer rows, categories are often all different by chance.
 _TELLING_ROWS = 5
 _NEARLY_ALL = 0.8
+_PANDAS_BLANK = "Unnamed: 0"
 
 
 def name_column(table: Table, free: Sequence[Column], kept: Sequence[Column], is_cross: bool) -> Column | None:
@@ -61,6 +62,11 @@ def still_names(column: Column) -> bool:
     return not column.name or 2 * column.different > len(column) or len(column) < _TELLING_ROWS
 
 
+def is_saved_index(column: Column) -> bool:
+    """Whole numbers under no heading, as pandas and R write the numbers of their rows."""
+    return column.name in ("", _PANDAS_BLANK) and column.integers is not None
+
+
 def identifiers(column: Column, rows: Array | None = None) -> Sequence[Any]:
     """The names in the given rows, or in all, in their own type. In text, plain integers are taken for integers."""
     named = column if rows is None else column.take(rows)
@@ -88,7 +94,7 @@ def nameless(column: Column, row: int) -> InputError:
 
 
 def _is_called_names(column: Column) -> bool:
-    return words.words_of(column.name)[-1] in words.NAMES or column.name == "Unnamed: 0"
+    return words.words_of(column.name)[-1] in words.NAMES or column.name == _PANDAS_BLANK
 
 
 def _is_words(column: Column) -> bool:

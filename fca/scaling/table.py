@@ -16,7 +16,7 @@ from ..ragged import Ragged
 from . import summary_lines
 from .automatic import PASSING_REASONS, require_no_slips, scale_marks, scale_values
 from .column import Column, Table
-from .objects import identifiers, name_column, still_names
+from .objects import identifiers, is_saved_index, name_column, still_names
 from .reuse import is_reusable, judged_again, reused, with_earlier_cuts
 from .scales import Scaled, apply
 from .spec import Scale
@@ -62,7 +62,8 @@ def scale_table(
             f"or give {option('shape')} or {option('delimiter')} if the columns were misread"
         )
         raise InputError(f"no column gives an attribute ({'; '.join(summary_lines(scaling))}). {advice}")
-    return replace(context_of(table, ids, parts), scaling=scaling)
+    is_numbered = ids is None or (names is not None and is_saved_index(names))
+    return replace(context_of(table, ids, parts), scaling=scaling, is_numbered=is_numbered)
 
 
 def context_of(table: Table, ids: Sequence[Any] | None, parts: Mapping[str, Scaled]) -> Context:

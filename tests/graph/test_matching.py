@@ -1,6 +1,7 @@
 """Which rows are taken for the same. This needs no server."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fca
@@ -59,3 +60,12 @@ def test_one_inserted_or_deleted_row_never_sends_a_row_to_another(seed):
     assert sorted(match(roster(rows), roster(longer)).successors) == sorted(
         set(match(roster(rows), roster(longer)).successors) - {-1}
     )
+
+
+def test_which_identifiers_are_only_row_numbers(tmp_path):
+    table = pd.DataFrame({"id": [1, 2, 3, 4], "plan": list("abab"), "region": list("xxyy")})
+    filtered = table.drop(columns="id").iloc[[3, 0, 1]]
+    filtered.to_csv(tmp_path / "filtered.csv")
+    table.to_csv(tmp_path / "named.csv", index=False)
+    sources = [filtered, tmp_path / "filtered.csv", table.set_index("id"), tmp_path / "named.csv"]
+    assert [Roster(fca.read_context(each), "").is_numbered for each in sources] == [True, True, False, False]
