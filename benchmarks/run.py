@@ -10,6 +10,7 @@ from pathlib import Path
 
 import commands
 import covers
+import explorer
 import findings
 import in_memory
 import nightly
@@ -27,7 +28,7 @@ BENCHMARKS = {
     for benchmark in (
         *(peers.analysis, peers.python_tools, peers.basis, reading.reading),
         *(findings.findings, findings.findings_growth, segments.segments_accuracy, segments.segments_speed),
-        covers.covers,
+        *(covers.covers, explorer.explorer),
         *(in_memory.threads, in_memory.growth, in_memory.cluster, in_memory.features, in_memory.generation),
         *(publishing.publishing, nightly.nightly, commands.commands, report.report, queries.queries),
         # These leave the server cold, or crowded.

@@ -9,8 +9,8 @@ from support import ROOT
 import fca
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These would install again, or stop the servers that the other tests share.
-NOT_RUN = ("python3 ", "python ", "source ", "fca down")
+# These would install again, stop the servers that the other tests share, or serve until interrupted.
+NOT_RUN = ("python3 ", "python ", "source ", "fca down", "fca view")
 
 
 def blocks(page):
@@ -40,7 +40,9 @@ def test_examples(page, graph, cli, tmp_path, monkeypatch):
 def test_links_lead_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-            headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.MULTILINE)
+            # A picture is no text, but must be there.
+            text = (page.parent / file if file else page).read_text("utf-8", errors="replace")
+            headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
             assert not anchor or anchor in [
                 heading.lower().replace(",", "").replace(" ", "-") for heading in headings
             ], (page, anchor)

@@ -27,6 +27,7 @@ from . import (
     segments,
     servers,
     sources,
+    view,
 )
 from .flags import as_flag
 from .output import tell
@@ -47,7 +48,8 @@ def _app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for module in (findings, segments, roles, runs, analysis, rules, explore, sources, queries, pictures, servers):
+    modules = (findings, view, segments, roles, runs, analysis, rules, explore, sources, queries, pictures, servers)
+    for module in modules:
         for command in module.COMMANDS:
             app.command(taking_pipelines(command))
     app.command(group := App(name="constraints", help="Apply attribute-dependency formulas, and reason about them."))
