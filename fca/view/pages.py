@@ -40,7 +40,8 @@ def findings_page(explorer: Explorer, address: Address) -> dict[str, Any]:
     found = [(each, *_sentences(each)) for each in explorer.findings]
     check, _ = _formula_check(explorer, address)
     ways = _ways(explorer, explorer.everyone, address, check)
-    return {"found": found, "rate": explorer.rate_in(explorer.everyone), **ways}
+    formulas = [each.text for each in check.formulas]
+    return {"found": found, "formulas": formulas, "rate": explorer.rate_in(explorer.everyone), **ways}
 
 
 def group_page(explorer: Explorer, group: Group, address: Address) -> dict[str, Any]:

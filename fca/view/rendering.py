@@ -36,7 +36,7 @@ def _templates() -> jinja2.Environment:
         counted=sentences.counted,
         lines=_lines,
     )
-    environment.globals.update(under=under)
+    environment.globals.update(under=under, listed=sentences.listed)
     return environment
 
 
