@@ -63,7 +63,7 @@ def test_one_inserted_or_deleted_row_never_sends_a_row_to_another(seed):
 
 
 def test_which_identifiers_are_only_row_numbers(tmp_path):
-    table = pd.DataFrame({"id": [1, 2, 3, 4], "plan": list("abab"), "region": list("xxyy")})
+    table = pd.DataFrame({"id": [1, 2, 3, 4], "plan": list("abab"), "region": list("xxyy"), "size": list("ssls")})
     filtered = table.drop(columns="id").iloc[[3, 0, 1]]
     filtered.to_csv(tmp_path / "filtered.csv")
     table.to_csv(tmp_path / "named.csv", index=False)
