@@ -1,10 +1,12 @@
 """Text for Neo4j Browser, which takes no parameters from outside."""
 
 import json
+import textwrap
 import zipfile
 from importlib.resources import files
 from pathlib import Path
 
+from ..captions import CHIEF_MEASURES
 from ..errors import InputError
 from ..files import replacing
 from ..gateway.statements import favourite, literal, names_in
@@ -12,9 +14,26 @@ from .dataset import Dataset
 from .queries import Question
 
 
-def script_for(question: Question) -> str:
-    """A command that sets the parameters, and then the statement."""
-    return f":param {literal(question.parameters)}\n\n{question.text}"
+def script_for(question: Question, dataset: Dataset | None = None, by: str | None = None) -> str:
+    """A command that sets the parameters, and then the statement.
+
+    Given its `dataset`, and the measure that it ranks `by`, a statement that finds concepts gives them as a table.
+    """
+    text = question.text if dataset is None else _as_table(question, dataset, by)
+    return f":param {literal(question.parameters)}\n\n{text}"
+
+
+def _as_table(question: Question, dataset: Dataset, by: str | None) -> str:
+    """Browser would draw concepts as loose circles, so they are spread into the columns of the command line."""
+    columns, _ = dataset.gateway.table(f"EXPLAIN {question.text}", question.parameters)
+    if "concept" not in columns:
+        return question.text
+    measures = dict.fromkeys(["support", *filter(None, [by]), *CHIEF_MEASURES, *dataset.further_measures])
+    # A query that may find its concept pruned gives the support itself.
+    shown = [name if name in columns else f"concept.{name} AS {name}" for name in ("key", *measures)]
+    shown += [name for name in columns if name not in ("concept", "lattice_kind", *measures)]
+    returned = ",\n       ".join([*shown, "concept.intent AS intent"])
+    return f"CALL () {{\n{textwrap.indent(question.text, '  ')}}}\nRETURN {returned}\n"
 
 
 def favourites(dataset: str | None = None, set_name: str | None = None) -> dict[str, str]:
@@ -25,7 +44,7 @@ def favourites(dataset: str | None = None, set_name: str | None = None) -> dict[
 def drawing_query(dataset: Dataset, set_name: str | None) -> str:
     if set_name is not None:
         dataset.set_formulas(set_name)
-    return favourites(dataset.name, set_name)["1_top" if set_name is None else "4_constrained"]
+    return favourites(dataset.name, set_name)["2_top" if set_name is None else "6_constrained"]
 
 
 def grass() -> str:

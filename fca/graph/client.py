@@ -168,7 +168,8 @@ class Graph:
         """What `top` would ask, as text to paste into Neo4j Browser."""
         source = Dataset(self.gateway, dataset)
         ranking = Ranking(source.scope.ranked_by(by), limit, **filters)
-        return browser.script_for(queries.ranking_question(source, ranking, _formulas(source, constraints, sets)))
+        question = queries.ranking_question(source, ranking, _formulas(source, constraints, sets))
+        return browser.script_for(question, source, ranking.by)
 
     def query(self, name: str, dataset: str | None = None, /, **parameters: Any) -> "pd.DataFrame":
         """One of the shipped queries; docs/graph.md lists them."""
@@ -178,7 +179,7 @@ class Graph:
     def query_script(self, name: str, dataset: str | None = None, /, **parameters: Any) -> str:
         """What `query` would ask, as text to paste into Neo4j Browser."""
         source = None if dataset is None else Dataset(self.gateway, dataset)
-        return browser.script_for(queries.named_question(source, name, parameters))
+        return browser.script_for(queries.named_question(source, name, parameters), source)
 
     def tag(self, dataset: str, new_rows: Any, **reading: Unpack[ReadingOptions]) -> "pd.DataFrame":
         """A row for each new `object`, with its `segment` and its `roles`, as far as those were published.

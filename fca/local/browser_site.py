@@ -1,4 +1,8 @@
-"""The local server's copy of Neo4j Browser, with one more page: it adds favourites and then opens Browser."""
+"""The local server's copy of Neo4j Browser, with a few files of ours.
+
+One more page adds favourites and then opens Browser. A script and a style sheet, which Browser's own page loads,
+keep the favourites of other tabs and keep drawings clear of the side panel.
+"""
 
 import hashlib
 import json
@@ -11,6 +15,8 @@ from pathlib import Path
 from .home import write_private
 
 _PAGE = "favourites.html"
+_OWN_FILES = (_PAGE, "favourites.js", "favourites_guard.js", "browser.css")
+_HEAD = '<head><script src="favourites_guard.js"></script><link rel="stylesheet" href="browser.css">'
 
 
 def unpack(jars: Path, site: Path) -> None:
@@ -23,8 +29,11 @@ def unpack(jars: Path, site: Path) -> None:
         ):
             jar.extractall(Path(draft, "site"), [name for name in jar.namelist() if name.startswith("browser/")])
             Path(draft, "site").rename(site)
-    for name in (_PAGE, "favourites.js"):
+    for name in _OWN_FILES:
         write_private(site / "browser" / name, files(__package__).joinpath(name).read_bytes())
+    index = site / "browser" / "index.html"
+    if _HEAD not in (page := index.read_text("utf-8")):
+        write_private(index, page.replace("<head>", _HEAD, 1))
 
 
 def offer(site: Path, folder: str, scripts: Mapping[str, str]) -> tuple[str, str] | None:

@@ -128,9 +128,9 @@ def test_awkward_names_stay_text_even_in_a_pasted_query(graph):
     command, statement = graph.top_query(dataset, having=AWKWARD).split("\n\n")
     parameters = graph.cypher("RETURN " + command.removeprefix(":param ")).iloc[0, 0]
     assert (parameters["dataset"], parameters["filters"]["having"]) == (dataset, AWKWARD)
-    assert [node["intent"] for node in graph.cypher(statement, **parameters)["concept"]] == [AWKWARD]
+    assert list(graph.cypher(statement, **parameters)["intent"]) == [AWKWARD]
     link = graph.drawing_query(dataset)
-    assert len(graph.cypher(link)) == len(lattice)
+    assert [node["support"] for node in graph.cypher(link)["concept"]] == sorted(lattice.supports, reverse=True)[:6]
     assert not set(link) & set("&#;")
 
 

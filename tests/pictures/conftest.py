@@ -22,9 +22,12 @@ def chromium():
 def visit(chromium):
     """Opens a page that may load nothing from outside `origin`, and fails the test if it tries or its script fails."""
     faults = []
-    context = chromium.new_context(viewport={"width": 1400, "height": 1100})
+    contexts = {
+        False: chromium.new_context(viewport={"width": 1440, "height": 900}),
+        True: chromium.new_context(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True),
+    }
 
-    def open_page(address, origin):
+    def open_page(address, origin, on_phone=False):
         def route(call):
             if call.request.url.startswith(origin):
                 call.continue_()
@@ -32,7 +35,7 @@ def visit(chromium):
                 faults.append(call.request.url)
                 call.abort()
 
-        page = context.new_page()
+        page = contexts[on_phone].new_page()
         page.route("**/*", route)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         if origin.startswith("file:"):
@@ -42,8 +45,18 @@ def visit(chromium):
         return page
 
     yield open_page
-    context.close()
+    for context in contexts.values():
+        context.close()
     assert faults == []
+
+
+@pytest.fixture
+def smallest_text():
+    """In pixels on the screen, of all the text under an element, however a drawing is scaled."""
+    script = """root => Math.min(...[...root.querySelectorAll("*")]
+        .filter(each => each.checkVisibility() && [...each.childNodes].some(node => node.data?.trim()))
+        .map(each => parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.().a ?? 1)))"""
+    return lambda locator: locator.evaluate(script)
 
 
 @pytest.fixture
