@@ -17,7 +17,6 @@ from fca.declarations import documenting
 from fca.discovery.segmenting import TargetTable, read_for_target
 from fca.files import format_of, replacing
 from fca.graph import Run, RunRequest
-from fca.measure_table import TARGETED
 from fca.option_names import option
 from fca.ranking import ranked_by
 from fca.readers import default_name, require_source
@@ -84,15 +83,6 @@ def _report_path(report: str | PathLike[str]) -> Path:
     return path
 
 
-def _for_concepts(recipe: Recipe, table: TargetTable) -> Recipe:
-    """Concepts are measured only for an attribute, which a yes/no column's name may stand for."""
-    if not table.target.is_numeric:
-        return replace(recipe, target=table.target.name)
-    if recipe.by in TARGETED:
-        raise fca.InputError(f"{recipe.by} needs an attribute as the target, and {recipe.target!r} holds numbers")
-    return replace(recipe, target=None)
-
-
 @contextmanager
 def _connected(request: RunRequest) -> Iterator[tuple[fca.Graph, Run]]:
     with fca.connect() as graph, graph.run(request) as run:
@@ -119,7 +109,7 @@ class _Job:
         else:
             self.table = self._read_for_target(source, self.recipe.target, reading | {"reuse": reuse})
             context = self.table.context
-            self.recipe = _for_concepts(self.recipe, self.table)
+            self.recipe = self.recipe.for_target(self.table)
         if self.run.request.sets is None:
             self.recipe = replace(self.recipe, constraints=self.run.constraints(context))
         for line in summary_lines(context.scaling):
@@ -166,14 +156,10 @@ class _Job:
         return found
 
     def segment(self) -> "fca.Segments | None":
-        """A table that can have no segments still has concepts to rank for the target."""
         assert self.table is not None
-        try:
-            segments = fca.segments(self.table, self.table.target.name, constraints=self.recipe.formulas)
-        except fca.InputError as error:
-            log.warning("There are no segments: %s", error)
-            return None
-        announce_groups.get()(segments.lines())
+        segments = self.recipe.segment(self.table)
+        if segments is not None:
+            announce_groups.get()(segments.lines())
         return segments
 
     def find_cover(self, context: fca.Context) -> "fca.Cover":

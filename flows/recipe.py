@@ -2,22 +2,28 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import fca
 from fca.errors import require_known
 from fca.limits import DEFAULT_MAX_CONCEPTS
-from fca.measure_table import BUILT_IN, MEASURES
+from fca.measure_table import BUILT_IN, MEASURES, TARGETED
 from fca.ranking import RULE_KINDS, support_count
 from fca.reading_options import READING
 from fca.scoring import Scoring
 
 from .options import OF_RECIPES, OPTIONS, PUBLISHING, HowToPublish, HowToRank, WhichConcepts, WhichMeasures
+
+if TYPE_CHECKING:
+    from fca.discovery.segmenting import TargetTable
+
+log = logging.getLogger("fca")
 
 # How many concepts the side lists of a summary have.
 BEST_FEW = 5
@@ -66,6 +72,22 @@ class Recipe(WhichConcepts, WhichMeasures, HowToRank, HowToPublish):
     def may_fall_back(self) -> bool:
         """Whether a lattice that is too large gives way to an iceberg: if the user has said nothing of its size."""
         return (self.min_support, self.fit, self.max_concepts) == (None, None, None) and self.top is not None
+
+    def for_target(self, table: "TargetTable") -> "Recipe":
+        """Concepts are measured only for an attribute, which a yes/no column's name may stand for."""
+        if not table.target.is_numeric:
+            return replace(self, target=table.target.name)
+        if self.by in TARGETED:
+            raise fca.InputError(f"{self.by} needs an attribute as the target, and {self.target!r} holds numbers")
+        return replace(self, target=None)
+
+    def segment(self, table: "TargetTable") -> "fca.Segments | None":
+        """A table that can have no segments still has concepts to rank for the target."""
+        try:
+            return fca.segments(table, table.target.name, constraints=self.formulas)
+        except fca.InputError as error:
+            log.warning("There are no segments: %s", error)
+            return None
 
     def build(self, context: "fca.Context", earlier_share: float | None = None) -> "fca.Lattice":
         """`earlier_share` is the share of the objects that an earlier run fell back on."""

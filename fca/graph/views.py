@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,7 @@ import pandas as pd
 from ..errors import ServerError
 from ..gateway import Row
 from ..gateway.statements import statement
-from ..measure_table import BOUNDS, COLUMNS
+from ..measure_table import BOUNDS, COLUMNS, MEASURES
 from ..ragged import Array
 from .client import Graph
 from .dataset import Dataset, current_lattice, serial_of
@@ -21,7 +20,6 @@ from .queries import Question, answer
 if TYPE_CHECKING:
     from ..formulas import Constraints
 
-SAMPLE_SIZE = 5000
 _KEY_COUNT = 1 << 64
 # Sorts after every key.
 _END = "g"
@@ -60,25 +58,19 @@ class DatasetView:
         answers = (self._read("queries/violations", clauses=clauses, key=key) for key in concepts["key"])
         return [not any(row["violating"] for row in rows) for rows in answers]
 
-    def details(self, keys: Sequence[str], limit: int) -> dict[str, Row]:
-        """By key: up to `limit` of a concept's `objects`, and the `sets` that it is in."""
-        return {row["key"]: row for row in self._read("views/details", keys=list(keys), limit=limit)}
-
     def scaling(self) -> list[Row]:
         return list(json.loads(self.lattice.get("scaling") or "[]"))
 
-    @cached_property
-    def sample(self) -> Row:
-        """All concepts, or about SAMPLE_SIZE: their `size`, and the non-trivial ones' [BECR, stability] `scores`."""
-        return self._read("views/sample", key=self._last_sampled_key)[0]
-
-    def violations_in_sample(self, constraints: "Constraints") -> list[Row]:
-        clauses = self.dataset.clause_maps(constraints)
-        return self._read("views/sample_violations", clauses=clauses, key=self._last_sampled_key)
-
     @property
-    def _last_sampled_key(self) -> str:
-        return _key_at(SAMPLE_SIZE, self.concept_count)
+    def chosen_measure(self) -> str | None:
+        """What the run was told to rank by, if the concepts have it."""
+        by = self.lattice.get("ranked_by")
+        return by if by in (*MEASURES, *self.dataset.further_measures) else None
+
+    def sample(self, size: int) -> pd.DataFrame:
+        """All concepts, or about `size` at random, with what the report needs of each."""
+        rows = self._read("views/sample", key=_key_at(size, self.concept_count))[0]["concepts"]
+        return pd.DataFrame(rows, columns=["intent", "support", "trivial", "becr", "extensional_stability"])
 
     def concept_pages(self, size: int, set_name: str | None) -> Iterator[pd.DataFrame]:
         """All have the same columns, though an answer has only the bounds that its own concepts hold."""

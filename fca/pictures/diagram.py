@@ -46,8 +46,7 @@ class Diagram:
 
     def to_svg(self) -> str:
         """The `svg` element alone, to put in a page."""
-        text = self.to_bytes("svg").decode()
-        return text[text.index("<svg") :]
+        return svg_element(self.to_bytes("svg"))
 
     def save(self, path: str | PathLike[str]) -> None:
         """The file's ending chooses the format."""
@@ -81,6 +80,18 @@ def draw(
     return Diagram(excerpt)
 
 
+def svg_element(file: bytes) -> str:
+    text = file.decode()
+    return text[text.index("<svg") :]
+
+
+def bare_svg(excerpt: Excerpt, page: Page) -> str:
+    """With no title and no legend, for a page that gives those in text which does not shrink."""
+    canvas = Canvas(page.lettering)
+    _draw_concepts(canvas, excerpt, page)
+    return svg_element(picture_bytes(canvas.finished(0, 0, page.width, page.height), "svg"))
+
+
 def _figure(excerpt: Excerpt, page: Page) -> Figure:
     canvas, width = Canvas(page.lettering), max(page.width, _NARROWEST)
     left = (page.width - width) / 2
@@ -90,12 +101,17 @@ def _figure(excerpt: Excerpt, page: Page) -> Figure:
     canvas.text(left, canvas.text(left, top, title, size=_TITLE_SIZE) + 2, notes, size=SMALL, colour=MUTED)
     if excerpt.concepts.empty:
         return canvas.finished(left, top, left + width, 0)
+    _draw_concepts(canvas, excerpt, page)
+    bottom = draw_legend(canvas, excerpt, page, Shading(excerpt.scores), left, page.height + 14, width)
+    return canvas.finished(left, top, left + width, bottom)
 
+
+def _draw_concepts(canvas: Canvas, excerpt: Excerpt, page: Page) -> None:
     for box, heading in page.panels:
         canvas.box(box, "white", "#888888")
         corner = box[:2] + FRAME_MARGIN
         draw_label(canvas, (*corner, box[2] - FRAME_MARGIN, corner[1] + heading.height), heading, ABOVE, "left")
-    _draw_lines(canvas, page, excerpt.covers)
+    draw_lines(canvas, page.centres, page.radii, excerpt.covers)
     for boxes, blocks in zip(page.boxes, page.blocks, strict=True):
         for label in (ABOVE, BELOW):
             draw_label(canvas, boxes[label], blocks[label], label)
@@ -104,17 +120,14 @@ def _figure(excerpt: Excerpt, page: Page) -> Figure:
         ringed = excerpt.highlighted is not None and excerpt.highlighted[concept]
         shade = shading.of(shading.values[concept])
         draw_node(canvas, page.centres[concept], page.radii[concept], shade, ringed, f"concept-{key}")
-    return canvas.finished(
-        left, top, left + width, draw_legend(canvas, excerpt, page, shading, left, page.height + 14, width)
-    )
 
 
-def _draw_lines(canvas: Canvas, page: Page, covers: Array) -> None:
+def draw_lines(canvas: Canvas, centres: Array, radii: Array, covers: Array) -> None:
     """In a crowd a line may pass behind a node. A halo breaks it there, so only a node's own lines touch it."""
-    canvas.lines(page.centres[covers], *_LINE)
-    for centre, radius in zip(page.centres, page.radii, strict=True):
+    canvas.lines(centres[covers], *_LINE)
+    for centre, radius in zip(centres, radii, strict=True):
         canvas.circle(centre, radius + _HALO, "white")
     near, far = np.vstack([covers, covers[:, ::-1]]).T
-    directions = page.centres[far] - page.centres[near]
-    directions *= ((page.radii[near] + _HALO + 0.2) / np.hypot(*directions.T))[:, None]
-    canvas.lines(np.stack([page.centres[near], page.centres[near] + directions], axis=1), *_LINE)
+    directions = centres[far] - centres[near]
+    directions *= ((radii[near] + _HALO + 0.2) / np.hypot(*directions.T))[:, None]
+    canvas.lines(np.stack([centres[near], centres[near] + directions], axis=1), *_LINE)

@@ -27,7 +27,9 @@ class Placement(NamedTuple):
     height: float
 
 
-def place(order: "nx.DiGraph[int]", radii: Array, widths: Array, heights: Array) -> Placement:
+def place(
+    order: "nx.DiGraph[int]", radii: Array, widths: Array, heights: Array, widest_row: float = _WIDEST_ROW
+) -> Placement:
     """Nodes are numbered from 0 and edges lead downwards. Labels are given as in `Drawing`."""
     random = np.random.default_rng(0)
     count, line_count = len(order), order.number_of_edges()
@@ -35,7 +37,7 @@ def place(order: "nx.DiGraph[int]", radii: Array, widths: Array, heights: Array)
     moves = int(np.clip(_EFFORT / move_cost, 100 * count, _MOVES_PER_NODE * count)) if line_count else 0
     attempts = int(np.clip(_EFFORT / 2 / (move_cost * max(moves, 1)), 1, min(_MOST_ATTEMPTS, count)))
     room = np.ceil((np.maximum(widths.max(axis=1) + GAP, 2 * GRID)) / GRID) * GRID
-    layerings = [_rows(order, layers, room) for layers in _layerings(order)]
+    layerings = [_rows(order, layers, room, widest_row) for layers in _layerings(order)]
     drawings = [
         _drawing(order, layerings[each % len(layerings)], room, radii, widths, heights) for each in range(attempts)
     ]
@@ -60,9 +62,9 @@ def _layerings(order: "nx.DiGraph[int]") -> list[Array]:
     return [(down + down.max() - up) // 2, hanging] if np.sum(up == 0) == 1 else [hanging]
 
 
-def _rows(order: "nx.DiGraph[int]", layers: Array, room: Array) -> list[Array]:
+def _rows(order: "nx.DiGraph[int]", layers: Array, room: Array, widest_row: float) -> list[Array]:
     """A layer that is far too wide for a page is dealt into several rows."""
-    widest = max(_WIDEST_ROW, 2 * math.sqrt(room.sum() * _LEAST_ROW_STEP))
+    widest = max(widest_row, 2 * math.sqrt(room.sum() * _LEAST_ROW_STEP))
     rows = []
     for layer in np.unique(layers):
         nodes = np.array(

@@ -100,7 +100,7 @@ def _colour_keys(canvas: Canvas, measure: str, shading: Shading) -> list[Key]:
 
     parts = [_text_key(canvas, f"Colour: {shortened(measure, 30)}")]
     if shading.range:
-        low, high = _told_apart(*shading.range)
+        low, high = told_apart(*shading.range)
         bar = [_text_key(canvas, low), (_BAR_WIDTH, draw_bar), _text_key(canvas, high)]
         parts += bar if shading.range[0] < shading.range[1] else [_node_key(canvas, low, shading.of(shading.range[0]))]
     odd = {"infinite": np.inf, "−infinite": -np.inf, "unknown": np.nan}
@@ -108,7 +108,7 @@ def _colour_keys(canvas: Canvas, measure: str, shading: Shading) -> list[Key]:
     return [_row(*parts), *(_node_key(canvas, text, shading.of(odd[text])) for text in present)]
 
 
-def _told_apart(low: float, high: float) -> tuple[str, str]:
+def told_apart(low: float, high: float) -> tuple[str, str]:
     if low.is_integer() and high.is_integer() and max(-low, high) < 1e12:
         return f"{low:,.0f}", f"{high:,.0f}"
     digits = next((digits for digits in range(3, 18) if f"{low:.{digits}g}" != f"{high:.{digits}g}"), 3)

@@ -75,10 +75,10 @@ class Lettering:
     def block(self, names: Sequence[str], width: float | None = None) -> Block:
         """A few names go one to a line, and many or short ones run on. A mark that none contains parts them."""
         if not names:
-            return Block([], 0, 0)
+            return self.boxed([])
         if len(names) == 1 and width is None:
             longest_word = max(map(self.width, names[0].split(" ")))
-            return self._boxed(self.wrapped(names[0], min(max(longest_word, self.width(names[0]) * 0.6, 60), _NARROW)))
+            return self.boxed(self.wrapped(names[0], min(max(longest_word, self.width(names[0]) * 0.6, 60), _NARROW)))
         runs_on = width is not None or len(names) > _MOST_STACKED or max(map(self.width, names)) < 2 * SIZE
         width = width or max(_NARROW, math.sqrt(self.width("".join(names)) * SIZE * 4))
         mark = next((mark for mark in ",;" if not any(mark in name for name in names)), " ·")
@@ -89,9 +89,11 @@ class Lettering:
                 lines[-1] += f" {first}"
             else:
                 lines += [first, *others]
-        return self._boxed(lines)
+        return self.boxed(lines)
 
-    def _boxed(self, lines: list[str]) -> Block:
+    def boxed(self, lines: list[str]) -> Block:
+        if not lines:
+            return Block([], 0, 0)
         return Block(lines, max(map(self.width, lines)) + 2 * PADDING, len(lines) * SIZE * LEADING + PADDING)
 
 

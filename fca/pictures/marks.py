@@ -12,7 +12,8 @@ from .lettering import PADDING, Block
 from .page import RING
 
 # Lightness falls evenly, so the scale survives grey print and colour blindness.
-SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fcc9", "#a1dab4", "#41b6c4", "#2c7fb8", "#1d2f83"])
+SHADE_STOPS = ["#f7fcc9", "#a1dab4", "#41b6c4", "#2c7fb8", "#1d2f83"]
+SHADES = LinearSegmentedColormap.from_list("shades", SHADE_STOPS)
 HIGHLIGHT = "#e6550d"
 # Fill and edge, above a node and below it. A line shows faintly through.
 LABEL_STYLES = (("#e0e0e0c4", "none"), ("#ffffffc4", "#a0a0a0"))

@@ -1,152 +1,211 @@
-"""One HTML page about a published dataset, which needs no network."""
+"""One HTML page about a table, for its owner. It needs no network."""
 
 import base64
 import hashlib
-import math
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from ..gateway import Row
-from ..graph.views import DatasetView
-from ..measure_table import BOUNDED, MEASURES
-from ..records import is_null, printable
-from .diagram import Diagram
-from .excerpt import excerpt_of, ranking_notes
-from .lettering import shortened
+from ..analysis.lattice import Lattice
+from ..captions import CHIEF_MEASURES
+from ..errors import InputError
+from ..formulas import as_constraints
+from ..formulas.language import as_sets
+from ..measure_table import MEASURES
+from ..ranking import Ranking
+from . import LARGEST_DRAWN_WHOLE
+from .diagram import bare_svg
+from .excerpt import Excerpt, excerpt_of
+from .finding_map import finding_map, nodes_of
+from .legend import told_apart
+from .marks import SHADE_STOPS, Shading
+from .page import page_of
 from .plots import picture_bytes, scatter
+from .removals import concept_set, removals
+from .results import Results, Row, results_of_dataset, results_of_lattice
+from .search_index import search_index
+from .wording import FILTERS
 
 if TYPE_CHECKING:
+    from ..discovery.covers.results import Cover
+    from ..discovery.results import Findings
+    from ..discovery.segmenting import Segments
+    from ..formulas import ConstraintSource
     from ..graph import Graph
 
 _TABLE_ROWS = 100
+_MOST_ROLES = 20
+_MOST_MAPPED = 10
 _SAMPLE_OBJECTS = 8
+# Small enough for a phone to show it unshrunk.
+_PLOT_INCHES = (3.7, 3.3)
 # The changes that are told in sentences, with their headings.
 _TOLD_CHANGES = {
+    "shift": "What stands out among the new rows",
     "column": "Columns that changed",
     "added": "Rows added",
     "removed": "Rows removed",
     "edited": "Rows edited",
-    "shift": "Shifts among the new rows",
 }
-_LISTED_CHANGES = 15
-_LONGEST_TEXT = 300
-_ALWAYS_LISTED = ("support", "becr", "extensional_stability", "log_stability", "leverage")
+_SCRIPTS = ("report_stage.js", "report_search.js", "report.js")
 
 
-def report_html(graph: "Graph", dataset: str, *, by: str | None = None, top: int | None = None) -> str:
-    """`by` ranks the table and the diagram, and `top` is how many concepts to draw."""
-    view = DatasetView(graph, dataset)
-    by = view.scope.ranked_by(by)
-    excerpt = excerpt_of(view, by=by, top=top, title="")
-    best = view.top(by, _TABLE_ROWS, count_ties=True)
-    concepts = {row["key"]: row for frame in (best, excerpt.concepts) for row in frame.to_dict("records")}
-    details, constraints, comparison = (
-        view.details(list(concepts), _SAMPLE_OBJECTS),
-        _constraints(view),
-        _comparison(view),
-    )
-    changes = _change_groups(graph.query("changes", dataset, limit=_LISTED_CHANGES))
+def report_html(
+    source: "Lattice | Graph",
+    dataset: str | None = None,
+    *,
+    by: str | None = None,
+    top: int | None = None,
+    constraints: "ConstraintSource | None" = None,
+    findings: "Findings | None" = None,
+    segments: "Segments | None" = None,
+    cover: "Cover | None" = None,
+) -> str:
+    """The report of a lattice, or of a dataset in a graph.
+
+    `by` ranks the concepts in place of the run's measure, and `top` asks for a line diagram of that many. The rest go
+    with a lattice, as in `Graph.publish`; its findings are searched for unless they are given.
+    """
+    if isinstance(source, Lattice):
+        from ..discovery.findings import findings as search
+
+        sets = as_sets(constraints) if constraints else []
+        if findings is None:
+            findings = search(source.context, constraints=sets or source.constraints)
+        results = results_of_lattice(source, sets, findings, segments, cover)
+    elif dataset is None:
+        raise InputError("give a lattice, or a graph and the name of a dataset")
+    elif any(each is not None for each in (constraints, findings, segments, cover)):
+        raise InputError("a dataset's report shows the constraints, findings, segments and cover that were published")
+    else:
+        results = results_of_dataset(source, dataset)
+    return _page(results, results.view.scope.ranked_by(by or results.by), top)
+
+
+def _page(results: Results, by: str, top: int | None) -> str:
+    view, context, scope = results.view, results.context, results.view.scope
+    findings = results.findings.rows if results.findings else []
+    roles = results.cover.rows[:_MOST_ROLES] if results.cover else []
+    under = as_constraints(results.ranked_under) if results.ranked_under else None
+    best = view.top(by, _TABLE_ROWS, count_ties=True, constraints=under)
+    excerpt = None
+    if top is not None or not findings or view.concept_count <= LARGEST_DRAWN_WHOLE:
+        excerpt = excerpt_of(view, by=by, top=top, title="")
     view.require_unchanged()
-    script = _resource("report.js")
+
+    nodes = nodes_of(context, findings[:_MOST_MAPPED])
+    mapped = [{"key": n.concept.key, "intent": n.concept.intent, "support": n.concept.support} for n in nodes]
+    drawn = [] if excerpt is None else excerpt.concepts.to_dict("records")
+    concepts = _concepts(results, [*mapped, *roles, *findings, *drawn, *best.to_dict("records")])  # type: ignore[list-item]
+    further = list(dict.fromkeys([*results.further_measures, by]))
+    index = search_index(context)
+    searchable = {name: number for number, name in enumerate(index["attributes"])}
+    script = "\n".join(map(_resource, _SCRIPTS))
     return _template().render(
+        results=results,
         view=view,
-        lattice=view.lattice,
-        published=view.lattice["published_at"].to_native().strftime("%Y-%m-%d %H:%M %z"),
-        file_name=PurePath(view.lattice.get("source", "")).name,
+        file_name=PurePath(results.source).name,
+        findings=findings,
+        roles=roles,
+        finding_map=finding_map(context, nodes) if nodes else None,
+        diagram=None if excerpt is None else _diagram(excerpt),
         by=by,
-        measures=[*MEASURES, *view.dataset.further_measures],
-        listed=list(dict.fromkeys(["support", by, *_ALWAYS_LISTED, *view.dataset.further_measures])),
+        floor=max(scope.min_support, Ranking(by).floor(scope)),
+        measures=list(dict.fromkeys([*MEASURES, *further])),
+        listed=list(dict.fromkeys(["support", by, *further, *CHIEF_MEASURES, "leverage"])),
         ranked=list(best["key"]),
-        ranking_notes=ranking_notes(view, best, by),
-        concepts={key: row | details[key] for key, row in concepts.items()},
-        diagram=Diagram(excerpt).to_svg(),
-        comparison=comparison,
-        constraints=constraints,
-        changes=changes,
+        ties=best.attrs.get("ties", 0),
+        concepts=concepts,
+        comparison=_comparison(results.sample),
+        constraints=_effects_of_sets(results, concepts),
+        changes=None if results.changes is None else _change_groups(results.changes),
+        index=index | {"target": scope.target},
+        numbers={key: [searchable.get(name) for name in concepts[key]["intent"]] for key in best["key"]},
         style=_resource("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _comparison(view: DatasetView) -> Row:
-    scores = np.array(view.sample["scores"], float).reshape(-1, 2)
+def _concepts(results: Results, rows: Sequence[Row]) -> dict[str, Row]:
+    """By key, all that the rows say of each concept, with its first objects."""
+    context, concepts = results.context, dict[str, Row]()
+    for row in rows:
+        concepts.setdefault(row["key"], {"findings": [], "removed_by": []}).update(row)
+    for concept in concepts.values():
+        # A generator picks out the same objects with less work.
+        names = next(iter(concept.get("generators", ())), concept["intent"])
+        members = context.objects_with(np.array([context.attribute_numbers[name] for name in names], np.int64))
+        concept["objects"] = [context.objects[number] for number in members[:_SAMPLE_OBJECTS].tolist()]
+    for finding in results.findings.rows if results.findings else ():
+        concepts[finding["key"]]["findings"].append(finding)
+    return concepts
+
+
+def _diagram(excerpt: Excerpt) -> Row:
+    page, scores = page_of(excerpt, needs_fonts=False), Shading(excerpt.scores)
+    return {
+        "svg": bare_svg(excerpt, page),
+        "count": len(excerpt.concepts),
+        "page": page,
+        "range": scores.range and told_apart(*scores.range),
+        "shades": SHADE_STOPS,
+        "has_unknown": np.isnan(scores.values).any(),
+        "has_infinite": np.isposinf(scores.values).any(),
+    }
+
+
+def _comparison(sample: pd.DataFrame) -> Row:
+    scores = sample.loc[~sample["trivial"].astype(bool), ["becr", "extensional_stability"]].to_numpy(float)
     becr, stability = scores[np.isfinite(scores).all(axis=1)].T
     varies = len(becr) > 2 and np.ptp(becr) > 0 and np.ptp(stability) > 0
-    plot = picture_bytes(scatter(becr, stability, "becr", "extensional_stability", ""), "svg")
+    figure = scatter(becr, stability, "BECR", "extensional stability", "")
+    figure.set_size_inches(_PLOT_INCHES)
     return {
         "count": len(becr),
         "unknown": len(scores) - len(becr),
         "pearson": np.corrcoef(becr, stability)[0, 1] if varies else None,
-        "plot": base64.b64encode(plot).decode(),
+        "plot": base64.b64encode(picture_bytes(figure, "svg")).decode(),
     }
 
 
-def _constraints(view: DatasetView) -> list[Row]:
-    sets = view.graph.query("sets", view.name).to_dict("records")
+def _effects_of_sets(results: Results, concepts: dict[str, Row]) -> list[Row]:
+    """What each formula removes of the sample. Each of the `concepts` is told, set by set, which remove it."""
+    if not results.sets:
+        return []
+    intents = [*(each["intent"] for each in concepts.values()), *results.sample["intent"]]
+    supports = [*(each["support"] for each in concepts.values()), *results.sample["support"]]
+    both = concept_set(results.context, intents, supports)
     effects = []
-    for each in sets:
-        counted = {row["formula"]: row for row in view.violations_in_sample(view.dataset.set_formulas(each["set"]))}
-        # A formula that always holds has no clause, and so no row.
-        never = {"violating": 0, "violating_only_this": 0}
-        formulas = [counted.get(text, never) | {"formula": text} for text in each["formulas"]]
-        effects.append(
-            {"name": each["set"], "concepts": each["concepts"], "covers": each["covers"], "formulas": formulas}
-        )
+    for constraints, kept in results.sets:
+        formulas = list(map(str, constraints.formulas))
+        of_shown, of_sample = np.hsplit(removals(both, constraints), [len(concepts)])
+        for concept, violated in zip(concepts.values(), of_shown.T, strict=True):
+            concept["removed_by"].append([formulas[number] for number in np.flatnonzero(violated)])
+        alone = of_sample & (of_sample.sum(axis=0) == 1)
+        counts = zip(formulas, of_sample.sum(axis=1).tolist(), alone.sum(axis=1).tolist(), strict=True)
+        effects.append({"name": constraints.name, "kept": kept, "formulas": list(counts)})
     return effects
 
 
 def _change_groups(changes: pd.DataFrame) -> list[Row]:
-    """Each kind of change, with its total and the rows that stand for it."""
-    groups = changes.groupby("change", sort=False)
-    return [
+    """Each kind of change, with its total and the rows that stand for it. Shifts come first."""
+    groups: list[Row] = [
         {
             "kind": kind,
             "heading": _TOLD_CHANGES.get(str(kind)),
             "total": int(rows["total"].max()),
             "rows": rows.to_dict("records"),
         }
-        for kind, rows in groups
+        for kind, rows in changes.groupby("change", sort=False)
     ]
-
-
-def _number(value: Any, rounds_whole: bool = True) -> str:
-    if is_null(value) or value is pd.NA:
-        return "–"
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    if abs(value) < 1e12 and (isinstance(value, int) or (rounds_whole and float(value).is_integer())):
-        return f"{value:,.0f}"
-    return f"{value:,.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.1e}"
-
-
-def _score(concept: Row, measure: str) -> str:
-    """An unknown stability is given by its bounds, never as a value."""
-    lower, upper = (concept.get(f"{measure}_{end}") for end in ("lower", "upper"))
-    if is_null(concept.get(measure)) and measure in BOUNDED and not is_null(lower):
-        return f"{_number(lower)} to {_number(upper)}"
-    return _number(concept.get(measure), rounds_whole=False)
-
-
-def _sort_value(concept: Row, measure: str) -> str:
-    """As in a ranking, an unknown value counts as its lower bound. JavaScript reads the result."""
-    known = (value for value in (concept.get(measure), concept.get(f"{measure}_lower")) if not is_null(value))
-    return str(next(known, -math.inf)).replace("inf", "Infinity")
-
-
-def _text(value: Any) -> str:
-    return printable(shortened(str(value), _LONGEST_TEXT))
-
-
-def _share(count: int, total: int) -> str:
-    share = count / max(total, 1)
-    return "under 0.1%" if 0 < share < 0.0005 else "over 99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+    return sorted(groups, key=lambda group: group["kind"] != "shift")
 
 
 def _resource(name: str) -> str:
@@ -159,14 +218,7 @@ def _template() -> Template:
         loader=PackageLoader(__package__, ""),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {
-        "number": _number,
-        "score": _score,
-        "sort_value": _sort_value,
-        "text": _text,
-        "share": _share,
-    }
+    environment.filters |= FILTERS
     return environment.get_template("report.html")

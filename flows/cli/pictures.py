@@ -32,14 +32,19 @@ _PICKS_THE_BEST = "The measure that picks the best concepts."
 
 @Parameter(name="*", group="Which concepts")
 @dataclass(frozen=True)
-class Subject:
+class Whole:
     dataset: str | None = None
     """A published dataset, in place of SOURCE, if its name looks like a file's."""
+
+
+@Parameter(name="*", group="Which concepts")
+@dataclass(frozen=True)
+class Subject(Whole):
     set_name: Annotated[str | None, Parameter(name="--set")] = None
     """Only the concepts of this named constraint set of a dataset."""
 
 
-EVERY = Subject()
+WHOLE, EVERY = Whole(), Subject()
 
 
 @with_flags(*_OF_FILES, by=_PICKS_THE_BEST)
@@ -108,26 +113,62 @@ def draw(
     print(printable(str(path)))
 
 
-@with_flags(by=_PICKS_THE_BEST)
-def report(dataset: str, /, *, output: Path | None = None, top: int | None = None, **options: Any) -> None:
-    """Write one HTML page about a published dataset, which needs no network.
+@with_flags(*_OF_FILES, "cover", "only_compatible", by="The measure that ranks the concepts; by default the run's.")
+def report(
+    source: str | None = None,
+    /,
+    *,
+    output: Path | None = None,
+    top: int | None = None,
+    subject: Whole = WHOLE,
+    **options: Any,
+) -> None:
+    """Write one HTML page about a file or a published dataset, which opens with its findings.
 
     Parameters
     ----------
+    source
+        A file, example:penguins, or the name of a dataset.
     output
-        The .html file to write. By default a new one, named after the dataset.
+        The .html file to write. By default a new one, named after the source.
     top
-        How many concepts the diagram shows.
+        Add a line diagram of this many of the best concepts.
     """
-    path = destination(output, stem_of(dataset, is_file=False), None, ("html", "htm"))
-    Output(output=path).check()
+    name, is_file = _resolved(source, Subject(subject.dataset), options, of_datasets={"by"})
+    path = destination(output, stem_of(name, is_file), None, ("html", "htm"))
+    Output(output=path).check(name, *with_defaults(options)["constraints"])
     from fca.pictures.report import report_html
 
-    with fca.connect() as graph:
-        text = report_html(graph, dataset, by=with_defaults(options)["by"], top=top)
+    if is_file:
+        text = _report_of_file(name, options, top)
+    else:
+        with fca.connect() as graph:
+            text = report_html(graph, name, by=options.get("by"), top=top)
     with replacing(path) as file:
         file.write(text.encode())
     print(printable(str(path)))
+
+
+def _report_of_file(source: str, options: dict[str, Any], top: int | None) -> str:
+    """What a run with these options would publish."""
+    from fca.discovery.segmenting import read_for_target
+    from fca.pictures.report import report_html
+
+    recipe, reading = checked_recipe(source, options, PRINTED, publishes=True)
+    if recipe.target is None:
+        context, segments = fca.read_context(source, **reading), None
+    else:
+        table = read_for_target(source, recipe.target, **reading)
+        recipe = recipe.for_target(table)
+        context, segments = table.context, recipe.segment(table)
+    return report_html(
+        recipe.build(context),
+        by=recipe.by,
+        top=top,
+        constraints=recipe.named_sets,
+        segments=segments,
+        cover=fca.cover(context, constraints=recipe.formulas) if recipe.cover else None,
+    )
 
 
 @with_flags(*_OF_FILES, by="With --best, the measure that picks them.")
@@ -178,7 +219,9 @@ def _is_file(text: str) -> bool:
     return os.path.isfile(text) or bool(re.search(r"^(example|neo4j):|^\$\{|[/\\]|\.[A-Za-z]+$", text))  # noqa: PTH113
 
 
-def _resolved(source: str | None, subject: Subject, options: dict[str, Any]) -> tuple[str, bool]:
+def _resolved(
+    source: str | None, subject: Subject, options: dict[str, Any], of_datasets: set[str] = _OF_DATASETS
+) -> tuple[str, bool]:
     """The name of a file or a dataset, and whether it is a file."""
     name = subject.dataset if source is None else source
     if name is None or (source is not None and subject.dataset is not None):
@@ -186,7 +229,7 @@ def _resolved(source: str | None, subject: Subject, options: dict[str, Any]) -> 
     is_file = source is not None and _is_file(source)
     if is_file and subject.set_name is not None:
         raise fca.InputError("only a dataset has named sets; give the formulas with --constraints")
-    if not is_file and options.keys() - _OF_DATASETS:
+    if not is_file and options.keys() - of_datasets:
         raise fca.InputError(f"{name!r} is no file, and the options for analysing one do not apply to a dataset")
     return name, is_file
 

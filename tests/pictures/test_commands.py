@@ -29,7 +29,7 @@ def test_a_dataset(cli, graph):
     graph.publish(name, fca.build_lattice(fca.read_context("cars.csv")), "cars.adf")
     assert cli("draw", "--dataset", name, "--set", "cars", "--highlight", "cars").out == "the_cars.svg\n"
     assert "(15 shown)" in Path("the_cars.svg").read_text("utf-8")
-    assert cli("report", name).out == "the_cars.html\n"
+    assert cli("report", "--dataset", name).out == "the_cars.html\n"
     assert cli("export", "--dataset", name, "--format", "graphml").out == "the_cars.graphml\n"
     assert "give its file" in cli("export", "--dataset", name, "--min-support", 2).err
     assert "Did you mean 'cars'" in cli("export", "--dataset", name, "--set", "car").err
@@ -48,6 +48,8 @@ def test_a_dataset(cli, graph):
         ("draw cars.csv --set cars", "only a dataset has named sets"),
         ("draw cars --ignore body", "do not apply to a dataset"),
         ("report cars --output cars.csv", "must end in .html"),
+        ("report cars --target airbag", "do not apply to a dataset"),
+        ("report cars.csv --target airbog", "Did you mean 'airbag'"),
         ("export cars.covers.csv --output cars.csv", "is also an input"),
     ],
 )

@@ -1,15 +1,23 @@
+"""What the report says. Only what a dataset adds needs a server."""
+
+import base64
 import html
+import json
 import re
+import zlib
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 from support import ROOT, random_context
 
 import fca
+from fca.graph import RunRequest
 from fca.graph.views import DatasetView
+from fca.measure_table import BUILT_IN
 from fca.pictures.report import report_html
+from fca.pictures.search_index import search_index
+from fca.pictures.wording import MEANINGS
 
 CARS, RULES = ROOT / "examples" / "cars.csv", ROOT / "examples" / "cars.adf"
 
@@ -20,114 +28,119 @@ def section(page, name):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
 
 
-def opened(visit, tmp_path, text):
-    path = tmp_path / "report.html"
-    path.write_text(text, "utf-8")
-    return visit(path.as_uri(), path.as_uri())
+def sections(page):
+    return re.findall(r'<section id="(\w+)">', page)
 
 
-def test_a_reader_explores_the_report(graph, visit, tmp_path):
-    lattice = fca.build_lattice(fca.read_context(CARS))
-    graph.publish("reported", lattice, RULES)
-    page = opened(visit, tmp_path, report_html(graph, "reported"))
-    best = lattice.top(limit=1)
-    (concept,) = best.to_dict("records")
-
-    page.locator(f"#concept-{concept['key']}").click()
-    about = page.locator("#details article:visible")
-    expect(about.locator(".intent bdi")).to_have_text(concept["intent"])
-    assert set(about.locator(".objects bdi").all_inner_texts()) == set(lattice.extent(best.index[0]))
-    expect(about.locator(".generators li")).to_have_text([" ".join(each) for each in concept["generators"]])
-    expect(about).to_contain_text(f"becr{concept['becr']:.4f}")
-
-    page.select_option("#highlight", label="cars")
-    expect(page.locator("#stage .compatible")).to_have_count(len(lattice.constrain(RULES)))
-
-    node = page.locator(f"#concept-{concept['key']}")
-    before = node.bounding_box()
-    page.get_by_label("Zoom in").click()
-    zoomed = node.bounding_box()
-    assert zoomed["width"] == pytest.approx(1.5 * before["width"], rel=0.1)
-    stage = page.locator("#stage").bounding_box()
-    page.mouse.move(stage["x"] + 50, stage["y"] + 50)
-    page.mouse.down()
-    page.mouse.move(stage["x"] + 130, stage["y"] + 50, steps=4)
-    page.mouse.up()
-    assert node.bounding_box()["x"] == pytest.approx(zoomed["x"] + 80, abs=2)
-    page.get_by_text("Fit", exact=True).click()
-    assert node.bounding_box() == pytest.approx(before)
-
-    for descending in (True, False):
-        page.get_by_role("button", name="support").click()
-        supports = list(map(int, page.locator("#best td:nth-child(3)").all_inner_texts()))
-        assert supports == sorted(lattice.supports[1:-1], reverse=descending)
-    page.fill("#search", "SUNROOF diesel")
-    expect(page.locator("#best tbody tr:visible")).to_have_count(1)
-    page.locator("#best tbody tr:visible").click()
-    expect(about.locator(".objects")).to_have_text("Brisk")
+def ranked(page):
+    return re.findall(r'<tr data-key="(\w+)"', page)
 
 
-def test_names_stay_text(graph, visit, tmp_path, awkward):
-    name = "</title><script>alert(2)</script>"
-    graph.publish(name, fca.build_lattice(awkward), fca.parse_constraints('never "[red]"', name))
-    page = opened(visit, tmp_path, report_html(graph, name))
-    expect(page.locator("h1")).to_have_text(name)
-    expect(page.locator("script")).to_have_count(1)
-    assert set(awkward.attributes[:-1]) < set(page.locator("#best bdi").all_text_contents())
+def test_a_file_is_answered_first_with_findings_and_then_with_segments(cli, tmp_path):
+    path = tmp_path / "penguins.html"
+    assert cli("report", "example:penguins", "--target", "sex=female", "--output", path).code == 0
+    page, found = path.read_text("utf-8"), fca.findings("example:penguins")
+    assert sections(page)[:3] == ["findings", "segments", "map"]
+    bars = re.findall(r'width: ([\d.]+)%"></span><i style="left: ([\d.]+)%', page)
+    for finding, bar in zip(found, bars, strict=False):
+        assert finding.text in section(page, "findings")
+        assert list(map(float, bar)) == pytest.approx([100 * finding.rate, 100 * finding.base_rate], abs=0.06)
+        assert f'id="concept-{finding.key}"' in page
+    segments = fca.segments("example:penguins", "sex=female")
+    assert all(each.text in section(page, "segments") for each in segments)
+    assert float(bars[len(found)][1]) == pytest.approx(100 * segments.rate, abs=0.06)
+    assert ranked(page) == list(fca.build_lattice(found.context, target="sex=female").top(limit=100)["key"])
 
 
-def test_the_figures_of_a_small_lattice_are_exact(graph):
+def test_every_measure_is_explained():
+    assert MEANINGS.keys() == set(BUILT_IN)
+
+
+def test_a_dataset_has_the_report_of_its_lattice_with_exact_figures(graph):
     context = fca.read_context(CARS)
-    lattice = fca.build_lattice(context, measures=["lift"])
-    graph.publish("reported", lattice, RULES)
-    page = report_html(graph, "reported")
+    lattice, found, cover = fca.build_lattice(context, measures=["lift"]), fca.findings(context), fca.cover(context)
+    graph.publish("reported", lattice, RULES, findings=found, cover=cover, score="lift")
+    page, of_file = report_html(graph, "reported"), report_html(lattice, by="lift", constraints=RULES, cover=cover)
+    assert sections(page) == sections(of_file)
+    for name in sections(page)[:-1]:
+        assert section(page, name) == section(of_file, name)
+    assert ranked(page) == list(lattice.constrain(RULES).top("lift", 100)["key"])
+    assert all(role.text in section(page, "cover") for role in cover)
     pearson = np.corrcoef(*(lattice.measure(name)[1:-1] for name in ("becr", "extensional_stability")))[0, 1]
-    assert f"The 37 concepts that are not trivial. Pearson’s correlation is {pearson:.3f}" in section(
+    assert f"the 37 that hold some rows but not all. Pearson’s correlation is {pearson:.3f}" in section(
         page, "comparison"
     )
-    assert "Keeps 15 of 39 concepts" in section(page, "constraints")
+    assert "Keeps 15 of 39 groups" in section(page, "constraints")
     for row in graph.violations("reported", RULES).itertuples():
-        assert f"{row.formula} {row.violating} (" in section(page, "constraints")
-    assert "leverage lift" in section(page, "best")
-    assert "concepts 39 covers 88" in section(page, "summary")
+        counts = rf" {row.violating} \(\d+%\) {row.violating_only_this} \("
+        assert re.search(re.escape(row.formula) + counts, section(page, "constraints"))
+    assert "support lift BECR" in section(page, "best")
 
 
-def test_a_large_lattice_is_sampled_and_the_page_says_so(graph, monkeypatch):
-    monkeypatch.setattr("fca.graph.views.SAMPLE_SIZE", 300)
+def test_a_run_with_unchanged_input_still_sets_the_ranking(graph):
+    lattice = fca.build_lattice(fca.read_context(CARS))
+    with graph.run(RunRequest("reranked")) as run:
+        run.publish(lattice, score="delta", signature="same")
+    for by in ("leverage", None):
+        with graph.run(RunRequest("reranked")) as run:
+            assert not run.needs_publishing(lattice.context, "same", by)
+        assert DatasetView(graph, "reranked").chosen_measure == by
+    sample = DatasetView(graph, "reranked").sample(20)
+    lowest = lattice.to_frame(np.flatnonzero(lattice.keys <= (20 << 64) // len(lattice)))
+    assert sorted(sample["intent"]) == sorted(lowest["intent"])
+
+
+def test_a_large_lattice_is_sampled_and_the_page_says_so(monkeypatch):
+    monkeypatch.setattr("fca.pictures.results.SAMPLE_SIZE", 300)
     lattice, rules = fca.build_lattice(random_context(2, 250, 12, 0.45)), fca.parse_constraints("m0 requires m1")
-    graph.publish("sampled", lattice, rules)
-    view, page = DatasetView(graph, "sampled"), report_html(graph, "sampled")
-    sample = np.argsort(lattice.keys)[: view.sample["size"]]
-    assert 230 < len(sample) < 370
-    violating = np.sum(~lattice.satisfies(rules)[sample])
-    assert f"sample of {len(sample)} concepts" in section(page, "constraints")
+    page = report_html(lattice, constraints=rules, top=3)
+    violating = np.sum(~lattice.satisfies(rules)[np.argsort(lattice.keys)[:300]])
+    assert "sample of 300 groups" in section(page, "constraints")
     assert f"m0 requires m1 {violating} sampled" in section(page, "constraints")
-    assert "A random sample of" in section(page, "comparison")
-    for row, about in enumerate(view.details(lattice.measure("key")[:20], 3).values()):
-        extent = lattice.extent(row)
-        assert len(set(about["objects"]) & set(extent)) == min(len(extent), 3)
+    assert "a random sample of" in section(page, "comparison")
+    assert f"the best 3 of {len(lattice):,} groups" in section(page, "diagram")
+
+
+def test_the_packed_table_is_bounded(monkeypatch):
+    context = random_context(1, 4000, 30, 0.5)
+    whole = search_index(context)
+    packed = np.frombuffer(zlib.decompress(base64.b64decode(whole["crosses"])), np.uint8)
+    assert np.array_equal(np.unpackbits(packed, bitorder="little").reshape(30, -1).T, context.to_frame())
+    monkeypatch.setattr("fca.pictures.search_index.MOST_PACKED", 3000)
+    monkeypatch.setattr("fca.pictures.search_index.MOST_OF_NAMES", 100)
+    part = search_index(context)
+    assert len(base64.b64decode(part["crosses"])) <= 3000
+    assert 1000 < part["size"] < part["total"] == 4000
+    assert (part["objects"], part["unlisted"]) == (None, 30 - len(part["attributes"]))
+    assert sum(len(json.dumps(name)) for name in part["attributes"]) <= 100
+    assert sorted(part["supports"]) == sorted(whole["supports"])[part["unlisted"] :]
 
 
 def test_changes_since_the_last_run_and_the_scaling(graph, monkeypatch):
-    monkeypatch.setattr("fca.pictures.report._LISTED_CHANGES", 2)
+    monkeypatch.setattr("fca.pictures.results.LISTED_CHANGES", 2)
     cars = pd.read_csv(CARS)
     old, new = (fca.build_lattice(fca.read_context(rows, objects="model")) for rows in (cars[:8], cars))
     graph.publish("changing", old)
-    assert "None is recorded" in section(report_html(graph, "changing"), "changes")
+    assert "No change since an earlier run" in section(report_html(graph, "changing", top=1), "method")
     graph.publish("changing", new)
-    page = report_html(graph, "changing")
+    page = report_html(graph, "changing", top=1)
     appeared = set(new.measure("key")) - set(old.measure("key"))
-    assert f"{len(appeared)} concepts appeared 2 of them are listed" in section(page, "changes")
-    assert "airbag support 6 8" in section(page, "changes")
-    assert all(
-        f"{row['column']} {row['scale']} {row['description']}" in section(page, "scaling")
-        for row in new.context.scaling
-    )
+    assert sections(page)[:2] == ["findings", "changes"]
+    assert "Rows added: 2" in section(page, "changes")
+    assert f"{len(appeared)} groups of rows appeared 2 of them are listed" in section(page, "changes")
+    assert "airbag rows 6 8" in section(page, "changes")
+    assert all(f"{row['column']} {row['description']}" in section(page, "method") for row in new.context.scaling)
 
 
-def test_an_empty_lattice_has_a_report(graph):
-    graph.publish("emptied", fca.build_lattice(fca.read_context(CARS), min_support=11))
-    assert "without the concepts that have under 11 objects" in section(report_html(graph, "emptied"), "summary")
+@pytest.mark.parametrize(
+    ("context", "told"),
+    [
+        (CARS, "have under 11 objects are left out"),
+        (fca.Context.from_sets({}), "turned into 0 values"),
+    ],
+)
+def test_an_empty_lattice_has_a_report(context, told):
+    assert told in section(report_html(fca.build_lattice(fca.read_context(context), min_support=11)), "method")
 
 
 def test_a_dataset_that_is_replaced_while_it_is_read_is_refused(graph):
