@@ -26,8 +26,9 @@ _GROUPING = "[ \u202f\u2009'’]"
 _LAST_SHORT_YEAR = 2049
 _EPOCH = datetime.datetime(1970, 1, 1)
 _DATE_LIKE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|\d{4}[-/.]\d{1,2}[-/.]\d|\d{1,2}[ -][a-z]{3,9}[ -]\d{2,4}).*"
-_DATE_LIKE += r"|[a-z]{3,9} \d{1,2}, \d{4}.*"
+_DATE_LIKE += r"|[a-z]{3,9} \d{1,2},? \d{4}.*"
 _DAYS = ["%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%d.%m.%Y"]
+_DAYS += ["%b %d %Y", "%B %d %Y"]
 _DAYS += [f"{first}{mark}{second}{mark}{year}" for first, second in (("%d", "%m"), ("%m", "%d"))
           for mark, year in (("/", "%Y"), ("-", "%Y"), ("/", "%y"))]  # fmt: skip
 _MONTH_LIKE = r"[a-z]{3}-\d\d|[a-z]{3,9}[ -]\d{4}|\d{4}[-/]\d\d|\d\d?/\d{4}"
@@ -142,7 +143,9 @@ def has_codes(column: Column) -> bool:
         suspects = column.values.labels
     elif not matching(suspects, r".*\d[.,]\d.*").any():
         suspects = pa.concat_arrays([suspects, cells.filter(pc.starts_with(cells, "0"))])
-    return bool(matching(suspects, r"\+?0\d+\pL*|\+?\d{16,}").any())
+    # Beside fractions, a long whole number is only a large amount.
+    has_fractions = matching(suspects, r"-?\d*\.\d*[1-9].*").any()
+    return bool(matching(suspects, r"\+?0\d+\pL*" if has_fractions else r"\+?0\d+\pL*|\+?\d{16,}").any())
 
 
 def has_trimmings(column: Column) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
-from readers.support import sets_of
+from readers.support import column, sets_of
 
 import fca
 from fca.limits import LIMITS
@@ -248,6 +248,15 @@ def test_declared_codes_get_no_bins(read):
 
 def test_a_first_row_of_placeholders_is_no_header(read):
     assert read("a.csv", "name,age,legs\nAnn,unknown,unknown\nBo,3,4\nCy,5,2\n").objects == ["Ann", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[f"Jan {day} 2000" for day in range(1, 17)], [*(f"{n}.5" for n in range(15)), "5" + "0" * 20]],
+    ids=["dates with no comma", "a huge amount among fractions"],
+)
+def test_columns_that_only_look_like_names_get_bins(read, values):
+    assert read("a.csv", column("v", values)).scaling[1]["scale"] == "bins"
 
 
 def test_a_panel_is_no_log(read):
