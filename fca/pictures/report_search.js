@@ -1,6 +1,6 @@
 // Answers a search from the table that is packed into the page; see search_index.py. Names are only ever set as text.
 const index = JSON.parse(document.querySelector("#index").textContent);
-const MOST_CHOICES = 30, MOST_ROWS = 8, MOST_TRAITS = 5, LEAST_LIFT = 1.2;
+const MOST_CHOICES = 30, MOST_TRAITS = 5, LEAST_LIFT = 1.2;
 const BYTES = Math.ceil(index.size / 8), isSample = index.size < index.total;
 const ONES = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll("0", "").length);
 const WORD = /[\p{L}\p{N}]/u;
@@ -21,7 +21,6 @@ async function unpackTable() {
   crosses = new Uint8Array(await new Response(new Response(packed).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
 }
 const holders = (attribute) => crosses.subarray(attribute * BYTES, (attribute + 1) * BYTES);
-const has = (bits, row) => (bits[row >> 3] >> (row & 7)) & 1;
 const holdersOfAll = (attributes) => attributes.map(holders).reduce((a, b) => a.map((byte, at) => byte & b[at]));
 function countInBoth(a, b) {
   let count = 0;
@@ -87,16 +86,13 @@ function answer(text, keys, search) {
   if (!words.length) return { parts, fits: (_, own) => hasAll(own) };
 
   let similar = matching(index.attributes, words);
-  const rows = matching(index.objects ?? [], [text]);
   // For age=22, offer the ranges of age.
-  if (!similar.length && !rows.length) similar = matching(index.attributes, words.map((word) => word.split(/[=<>]/)[0] || word));
-  if (rows.length && !similar.length) parts.length = 0;
+  if (!similar.length) similar = matching(index.attributes, words.map((word) => word.split(/[=<>]/)[0] || word));
   const quoted = `“${words.join(" ")}”`;
   if (similar.length) parts.push(...choices(`Values like ${quoted}, with their rows in the whole table:`, similar, attributes, search));
-  if (rows.length) parts.push(...aboutRows(rows));
-  if (!similar.length && !rows.length) {
+  if (!similar.length) {
     const ignored = attributes.length ? " It is not counted above." : " Check the spelling, or type a column’s name to see its values.";
-    parts.push(element("p", "", `This page knows no value or row by the name ${quoted}.${ignored}`));
+    parts.push(element("p", "", `This page knows no value by the name ${quoted}.${ignored}`));
   }
   return { parts, fits: (_, own) => hasAll(own) && similar.some((each) => own.includes(each)) };
 }
@@ -109,15 +105,6 @@ function choices(heading, similar, chosen, search) {
   });
   const more = similar.length > MOST_CHOICES ? [`and ${figures(similar.length - MOST_CHOICES)} more`] : [];
   return [element("p", "", heading), element("p", "choices", ...buttons, ...more)];
-}
-
-function aboutRows(rows) {
-  const lines = rows.slice(0, MOST_ROWS).map((row) => {
-    const held = index.attributes.filter((_, attribute) => has(holders(attribute), row));
-    return element("li", "", element("bdi", "", index.objects[row]), ": ", element("span", "names", ...chips(held)));
-  });
-  const heading = rows.length === 1 ? "One row has that name:" : `${figures(rows.length)} rows have that name${rows.length > MOST_ROWS ? ". The first" : ""}:`;
-  return [element("p", "", heading), element("ul", "rows", ...lines)];
 }
 
 function aboutGroup(attributes) {
@@ -133,10 +120,6 @@ function aboutGroup(attributes) {
   const parts = [element("p", "count", `${amount} of ${figures(index.total)} rows (${percent(count / index.total)}) ${count === 1 ? "has" : "have"} `, names)];
   const traits = found > 1 ? traitsOf(bits, found, attributes) : [];
   if (traits.length) parts.push(element("p", "note", "How they differ from all rows. This is not tested against chance."), element("ul", "sentences", ...traits));
-  if (index.objects) {
-    const first = index.objects.filter((_, row) => has(bits, row)).slice(0, MOST_ROWS);
-    parts.push(element("p", "names objects", count > MOST_ROWS ? "Among them: " : "By name: ", ...chips(first)));
-  }
   return parts;
 }
 

@@ -84,7 +84,7 @@ def draw(
     title
         In place of the source's name.
     """
-    name, is_file = _resolved(source, subject, options)
+    name, is_file = resolved(source, subject, options)
     chosen = with_defaults(options)
     path = destination(output, stem_of(name, is_file), format, PICTURE_FORMATS)
     Output(output=path).check(name, highlight or "", *chosen["constraints"])
@@ -134,7 +134,7 @@ def report(
     top
         Add a line diagram of this many of the best concepts.
     """
-    name, is_file = _resolved(source, Subject(subject.dataset), options, of_datasets={"by"})
+    name, is_file = resolved(source, Subject(subject.dataset), options, of_datasets={"by"})
     path = destination(output, stem_of(name, is_file), None, ("html", "htm"))
     Output(output=path).check(name, *with_defaults(options)["constraints"])
     from fca.pictures.report import report_html
@@ -196,7 +196,7 @@ def export(
     """
     from fca.export import EXPORT_FORMATS, export_dataset, export_lattice, export_paths
 
-    name, is_file = _resolved(source, subject, options)
+    name, is_file = resolved(source, subject, options)
     chosen = with_defaults(options)
     path = destination(output, stem_of(name, is_file), format, EXPORT_FORMATS, export_paths)
     for each in export_paths(path):
@@ -219,7 +219,7 @@ def _is_file(text: str) -> bool:
     return os.path.isfile(text) or bool(re.search(r"^(example|neo4j):|^\$\{|[/\\]|\.[A-Za-z]+$", text))  # noqa: PTH113
 
 
-def _resolved(
+def resolved(
     source: str | None, subject: Subject, options: dict[str, Any], of_datasets: set[str] = _OF_DATASETS
 ) -> tuple[str, bool]:
     """The name of a file or a dataset, and whether it is a file."""

@@ -13,7 +13,7 @@ from .analysis import checked_recipe, read_telling
 from .flags import with_flags
 from .options import PRINTED
 from .output import tell
-from .pictures import EVERY, Subject, _resolved
+from .pictures import EVERY, Subject, resolved
 
 if TYPE_CHECKING:
     from fca.graph.client import Graph
@@ -44,7 +44,7 @@ def view(
     browser
         Open the address, besides printing it.
     """
-    name, is_file = _resolved(source, subject, options)
+    name, is_file = resolved(source, subject, options)
     if is_file:
         _serve(_explorer_of_file(name, target, options), port, browser)
         return

@@ -9,7 +9,7 @@ import zlib
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, random_context
+from support import ROOT, context_of, random_context
 
 import fca
 from fca.graph import RunRequest
@@ -105,13 +105,16 @@ def test_the_packed_table_is_bounded(monkeypatch):
     context = random_context(1, 4000, 30, 0.5)
     whole = search_index(context)
     packed = np.frombuffer(zlib.decompress(base64.b64decode(whole["crosses"])), np.uint8)
-    assert np.array_equal(np.unpackbits(packed, bitorder="little").reshape(30, -1).T, context.to_frame())
+    rows = np.unpackbits(packed, bitorder="little").reshape(30, -1).T
+    assert sorted(rows.tolist()) == sorted(context.to_frame().to_numpy().tolist())
+    # Nothing tells which row is whose.
+    assert search_index(context_of(context.to_frame()[::-1])) == whole
     monkeypatch.setattr("fca.pictures.search_index.MOST_PACKED", 3000)
     monkeypatch.setattr("fca.pictures.search_index.MOST_OF_NAMES", 100)
     part = search_index(context)
     assert len(base64.b64decode(part["crosses"])) <= 3000
     assert 1000 < part["size"] < part["total"] == 4000
-    assert (part["objects"], part["unlisted"]) == (None, 30 - len(part["attributes"]))
+    assert part["unlisted"] == 30 - len(part["attributes"])
     assert sum(len(json.dumps(name)) for name in part["attributes"]) <= 100
     assert sorted(part["supports"]) == sorted(whole["supports"])[part["unlisted"] :]
 

@@ -138,7 +138,7 @@ def test_the_search_knows_the_whole_table(opened, smallest_text):
         "No row has species=Gentoo island=Torgersen Rows with each alone: species=Gentoo: 124"
     )
     page.fill("#search", "Gentoo emperor")
-    expect(answer).to_contain_text("knows no value or row by the name “emperor”. It is not counted above.")
+    expect(answer).to_contain_text("knows no value by the name “emperor”. It is not counted above.")
     page.fill("#search", "Gentoo mal")
     answer.get_by_role("button").click()
     expect(page.locator("#search")).to_have_value("species=Gentoo, sex=male")
@@ -164,6 +164,4 @@ def test_names_stay_text(opened, awkward):
     for attribute in awkward.attributes[:-1]:
         page.fill("#search", attribute)
         expect(page.locator("#answer .count")).to_have_text(f"200 of 700 rows (29%) have {attribute}")
-    page.fill("#search", f"{name} 699")
-    expect(page.locator("#answer .rows")).to_contain_text(name)
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 1)
