@@ -19,7 +19,7 @@ from fca.files import format_of, replacing
 from fca.graph import Run, RunRequest
 from fca.option_names import option
 from fca.ranking import ranked_by
-from fca.readers import default_name, require_source
+from fca.readers import NoRowsError, default_name, require_source
 from fca.scaling import summary_lines
 
 from .artifacts import leave_path, leave_summary
@@ -103,13 +103,12 @@ class _Job:
     def read(self, source: Any, reading: dict[str, Any]) -> fca.Context:
         require_source(source)
         self._recall_settings()
-        reuse = [] if self.recipe.rescale else self.run.scaling()
-        if self.recipe.target is None:
-            context = fca.read_context(source, reuse=reuse, **reading)
-        else:
-            self.table = self._read_for_target(source, self.recipe.target, reading | {"reuse": reuse})
-            context = self.table.context
-            self.recipe = self.recipe.for_target(self.table)
+        try:
+            context = self._read(source, reading | {"reuse": [] if self.recipe.rescale else self.run.scaling()})
+        except NoRowsError as error:
+            if not self.recipe.allow_empty or error.context is None:
+                raise
+            context, self.recipe = error.context, replace(self.recipe, target=None)
         if self.run.request.sets is None:
             self.recipe = replace(self.recipe, constraints=self.run.constraints(context))
         for line in summary_lines(context.scaling):
@@ -127,14 +126,19 @@ class _Job:
         if told:
             log.info("As before, %r is run with %s.", self.run.dataset, ", ".join(told))
 
-    def _read_for_target(self, source: Any, target: str, reading: dict[str, Any]) -> TargetTable:
+    def _read(self, source: Any, reading: dict[str, Any]) -> fca.Context:
+        target = self.recipe.target
+        if target is None:
+            return fca.read_context(source, **reading)
         try:
-            return read_for_target(source, target, **reading)
+            self.table = read_for_target(source, target, **reading)
         except fca.InputError as error:
-            if "target" in self.run.request.settings or target not in str(error):
+            if "target" in self.run.request.settings or repr(target) not in str(error):
                 raise
             hint = f"That target is from an earlier run; {option('target', '')} forgets it."
             raise fca.InputError(f"{error} {hint}") from None
+        self.recipe = self.recipe.for_target(self.table)
+        return self.table.context
 
     def clean_up(self) -> None:
         self.run.clean_up()

@@ -68,7 +68,7 @@ def _rows(order: "nx.DiGraph[int]", layers: Array, room: Array, widest_row: floa
     rows = []
     for layer in np.unique(layers):
         nodes = np.array(
-            sorted(np.flatnonzero(layers == layer).tolist(), key=lambda n: order.out_degree(n) - order.in_degree(n))
+            sorted(np.flatnonzero(layers == layer).tolist(), key=lambda n: len(order.succ[n]) - len(order.pred[n]))
         )
         rows += np.array_split(nodes, min(math.ceil(room[nodes].sum() / widest), len(nodes)))
     return rows

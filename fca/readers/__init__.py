@@ -31,13 +31,21 @@ if TYPE_CHECKING:
     from ..scaling.column import Table
     from .grid import Grid
 
-__all__ = ["default_name", "is_file", "read_context", "require_source", "without_secrets"]
+__all__ = ["NoRowsError", "default_name", "is_file", "read_context", "require_source", "without_secrets"]
 
 # Makes a context of a source that has columns.
 Shaper = Callable[["Grid | Table", ReadingOptions], Context]
 
 _OF_GRIDS = (*OF_TABLES, "header", "header_rows", "range")
 _PARSERS = {"burmeister": parse_burmeister, "fimi": parse_fimi, "galicia": parse_galicia}
+
+
+class NoRowsError(InputError):
+    """A file with a header alone. The empty `context` is for a caller that was told to accept one."""
+
+    def __init__(self, message: str, context: Context | None = None) -> None:
+        super().__init__(message)
+        self.context = context
 
 
 @documenting(READING.values())
@@ -66,7 +74,11 @@ def read_with_table(
         context, table = from_cells(cells, reading, earlier)
         return context
 
-    return read_source(source, checked_options(options), shaper), table
+    context = read_source(source, checked_options(options), shaper)
+    if is_file(source) and context.layout.get("header") and not context.shape[0]:
+        advice = f"If its one line is a row, give {option('header', False)}"
+        raise NoRowsError(f"{source}: the file has a header and no rows. {advice}", context)
+    return context, table
 
 
 def read_source(source: Any, reading: ReadingOptions, shaper: Shaper, *, infers_pairs: bool = True) -> Context:

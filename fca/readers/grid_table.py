@@ -47,13 +47,7 @@ def table_in(grid: Grid, options: ReadingOptions, known: Collection[str]) -> Tab
             f"{grid.unit} {first.line}: cannot tell whether {', '.join(first.filled[:4])} names the columns or is "
             f"data; give {option('header', True)} or {option('header', False)}"
         )
-    table = table_from(grid, skipped, has_header, options)
-    if not table.row_count:
-        raise InputError(
-            f"{grid.unit} {first.line}: the file has a header and no rows. If this is a row, give "
-            f"{option('header', False)}"
-        )
-    return table
+    return table_from(grid, skipped, has_header, options)
 
 
 def table_from(

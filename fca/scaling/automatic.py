@@ -32,9 +32,10 @@ def scale_values(column: Column, headings: Collection[str]) -> Scaled:
         if _identifies(column, quantities, headings):
             return _left_out(column, "identifier")
         if quantities is not None:
-            # A few cells such as `about 12` do not make numbers categories; they are reported.
+            # A few cells such as `about 12` do not make numbers categories, nor do many such as <5; they are reported.
             strays, values = words_among(column, quantities)[1], quantities.values
-            if len(strays) <= max(1, RARE * np.count_nonzero(~np.isnan(values))) and _are_many(values):
+            share = 1 if column.take(strays).rows_matching(words.QUALIFIED).all() else RARE
+            if len(strays) <= max(1, share * np.count_nonzero(~np.isnan(values))) and _are_many(values):
                 return apply(column, Scale("bins"), quantities)
             if not len(strays):
                 # Ten numbers can have more than ten spellings.

@@ -11,6 +11,8 @@ FIGURE = re.compile(r"[-+−$€£¥.]{0,2} ?[\d０-９][\d０-９.,．:/'’ +e
 
 # Text that holds no number, such as Unknown or **. The 0 of a spreadsheet's error is none.
 WORD = r"\PN+|#DIV/0!"
+# A number that is only a bound or an estimate.
+QUALIFIED = r"[<>≤≥~≈]=? ?-?[\d.,]+|\[[\d.,]+\]"
 
 # Not Na and Nan, which are sodium and a name.
 MISSING = ("NA", "N/A", "n/a", "N/a", "#N/A", "#n/a", "NaN", "nan", "NAN", "NULL", "null")

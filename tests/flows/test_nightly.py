@@ -32,6 +32,8 @@ def test_a_source_that_is_cut_short_replaced_or_missing_changes_nothing(cli, ana
     assert list(graph.query("history", "orders")["outcome"]) == ["failed"] * 3 + ["published"]
     table[:3].to_csv(source, index=False)
     assert analyse(source, allow_shrink=True).objects == 3
+    table[:0].to_csv(source, index=False)
+    assert analyse(source, allow_empty=True).objects == 0
 
 
 def test_settings_are_remembered_until_changed_and_a_pipeline_file_states_them_all(cli, analyse, graph, tmp_path):

@@ -193,8 +193,8 @@ def test_further_examples(read, name, text, options, expected):
 @pytest.mark.parametrize(
     ("name", "text", "options", "message"),
     [
-        ("a.csv", (AWKWARD / "header-only.csv").read_text(), {}, "line 1: the file has a header and no rows"),
-        ("a.tsv", "Pets\n\nname\tkind\n\t\n", {}, "line 3: the file has a header and no rows"),
+        ("a.csv", (AWKWARD / "header-only.csv").read_text(), {}, "the file has a header and no rows"),
+        ("a.tsv", "Pets\n\nname\tkind\n\t\n", {}, "the file has a header and no rows"),
         ("a.arff", ARFF, {}, "has a header and no rows"),
         ("a.arff", ARFF + "clear\n", {}, "line 7: this row has 1 values for 2 columns"),
         ("a.arff", ARFF + "{2 1}\n", {}, "line 7: a sparse row"),

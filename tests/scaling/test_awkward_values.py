@@ -186,3 +186,10 @@ def test_a_stated_cross_table_may_hold_counts_and_letters(read, text, expected):
 def test_counts_in_a_matrix():
     for matrix in (np.array([[0, 3], [-1, 1]]), sparse.csr_array([[0, 3], [-1, 1]])):
         assert rows_of(fca.read_context(matrix, shape="cross")) == {0: ["1"], 1: ["1"]}
+
+
+@pytest.mark.parametrize("bound", ["<{}", "[{}]"])
+def test_many_bounds_among_numbers_are_a_question_and_no_identifiers(bound):
+    masses = [bound.format(number) if number % 3 == 0 else f"{number}.25" for number in range(1, 61)]
+    with pytest.raises(fca.InputError, match="is not a number"):
+        fca.read_context(pd.DataFrame({"mass": masses, "kind": list("abc") * 20, "state": list("sl") * 30}))
