@@ -59,6 +59,12 @@ def public_data():
     require_public_data()
 
 
+class SteadyNeo4j(LocalNeo4j):
+    def settings(self):
+        """The tests keep changing the database's statistics, and planning every statement again takes seconds."""
+        return super().settings() | {"dbms.cypher.min_replan_interval": "1h"}
+
+
 class NewestNeo4j(LocalNeo4j):
     version, java_versions, main_class = "2026.08.1", ("21",), "org.neo4j.server.Neo4jCommunity"
 
@@ -89,7 +95,7 @@ def neo4j(home, request):
         yield
         return
     if not docker_runs():
-        start([LocalNeo4j(home)])
+        start([SteadyNeo4j(home)])
         yield
         return
     from testcontainers.community.neo4j import Neo4jContainer

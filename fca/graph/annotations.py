@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 RETIRED = "FcaRetired"
 NODES_AT_ONCE = 2000
+# Reading this many relationships is quicker than planning the statement that could spare it.
+_FEW_LINKS = 100_000
 _STAMPS = ("fca_dataset", "fca_kind", "fca_retired_at", "fca_marks", "fca_origins")
 
 
@@ -61,7 +63,8 @@ class Published:
 
     def annotated(self) -> dict[NodeKind, list[str]]:
         """The ids of the nodes that have additions."""
-        linked = _labels_with_added_links(self.gateway)
+        is_small = self.properties.get("cover_count", 0) + self.properties.get("cross_count", 0) < _FEW_LINKS
+        linked = BY_LABEL if is_small else _labels_with_added_links(self.gateway)
 
         def search(kind: NodeKind) -> list[str]:
             text = statement(

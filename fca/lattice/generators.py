@@ -43,7 +43,7 @@ log = logging.getLogger("fca")
 GENERATOR_CAP = 1000
 # BECR counts no more than |B| generators, so any cap leaves it exact.
 _LOWER_CAP = 10
-_ALWAYS_STORED, _TIMES_THE_INTENTS = 1 << 25, 8
+_ALWAYS_STORED, _TIMES_THE_INTENTS = 1 << 27, 8
 # Counting goes on to this many times the cap, since it needs no memory.
 _COUNTED_CAPS = 10
 _WINDOW_BITS = 1 << 26

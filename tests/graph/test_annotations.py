@@ -53,6 +53,7 @@ def retired(graph, name):
 @pytest.mark.parametrize("batch", [1, 1000])
 def test_they_move_to_the_successor_or_are_retired_until_it_returns(graph, name, batch, monkeypatch, caplog):
     monkeypatch.setattr(annotations, "NODES_AT_ONCE", batch)
+    monkeypatch.setattr(annotations, "_FEW_LINKS", batch)
     expected, old = annotated(graph, name), one(graph, CURRENT + "RETURN l.id", name=name)
     assert len(expected["links"]) == 9
     graph.publish(name, lattice_of(**AFTER))

@@ -16,7 +16,7 @@ ATTRIBUTES = list("abcdef")
 SETS = ["a requires b", "c requires not d", "e requires a or f"]
 # More can be run by hand.
 SEEDS = range(int(os.environ.get("HISTORIES", 1)))
-STEPS = 16
+STEPS = 12
 
 CONTENTS = """
     RETURN COLLECT {

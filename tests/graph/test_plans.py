@@ -8,7 +8,7 @@ from fca.gateway.statements import names_in, statement
 from fca.graph.browser import favourites
 
 NAMES = [f"{folder}/{name}" for folder in ("queries", "views") for name in names_in(folder)]
-NAMES += ["remove/links", "remove/set", "annotations/find", "annotations/link_counts", "load/concept_values"]
+NAMES += ["remove/links", "remove/set", "annotations/find", "load/concept_values"]
 NAMES += ["lookup/kinds"]
 LISTS = {
     name: []

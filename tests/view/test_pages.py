@@ -148,7 +148,9 @@ def test_a_dataset_brings_its_target_sets_and_keys_and_answers_the_cypher(graph,
     page = client.get("/go", params={"to": concept.key})
     assert "38% have sunroof against 40% of all rows" in text_of(page)
     script = html.unescape(re.search(r'<pre tabindex="0">(.*?)</pre>', page.text, re.DOTALL)[1])
-    assert script == graph.query_script("concept_of_attributes", "viewed", attributes=["ABS"])
+    command, text = script.split("\n\n")
+    parameters = graph.cypher("RETURN " + command.removeprefix(":param ")).iloc[0, 0]
+    assert graph.cypher(text, **parameters)["concept"][0]["key"] == concept.key
     assert "in the published dataset" in text_of(client.get("/go?to=0123456789abcdef"))
 
 
