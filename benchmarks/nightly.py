@@ -9,19 +9,19 @@ from timing import at_most, duration
 
 import fca
 
-NIGHTS = 6
+# Two nights load, three bring a kept lattice up to date, one removes it, and the last replaces, on a warm server.
+KEEPS = (1, 1, 1, 1, 1, 0, 0)
 
 
 def _nights(header, rows, path):
     """Writes each night's file in turn, ending with all the rows."""
-    for night in range(NIGHTS):
-        count = round(len(rows) / 1.01 ** (NIGHTS - 1 - night))
+    for night in range(len(KEEPS)):
+        count = round(len(rows) / 1.01 ** (len(KEEPS) - 1 - night))
         path.write_text("".join([*header, *rows[:count]]))
         yield path
 
 
 def nightly(data):
-    """Two nights replace the lattice, one keeps it, and the rest bring a kept one up to date."""
     from fca.flows import analyse
 
     random = np.random.default_rng(1)
@@ -33,11 +33,11 @@ def nightly(data):
     yield "input", "objects", "concepts", "replacing", "with `keep=1`", "of which publishing", "share"
     for name, (heading, rows, options, target) in tables.items():
         runs = []
-        for night, path in enumerate(_nights(heading, rows, Path(name))):
+        for keep, path in zip(KEEPS, _nights(heading, rows, Path(name)), strict=True):
             started = time.perf_counter()
-            summary = analyse(path, "nightly", keep=int(night > 1), **options)
+            summary = analyse(path, "nightly", keep=keep, **options)
             runs.append((time.perf_counter() - started, summary.seconds["publish"]))
-        replacing, (updating, publishing) = runs[1][0], map(statistics.median, zip(*runs[3:], strict=True))
+        replacing, (updating, publishing) = runs[-1][0], map(statistics.median, zip(*runs[2:5], strict=True))
         at_most(f"a nightly run of {name} with `keep=1` against a replacing one", target, updating / replacing)
         counts = f"{summary.objects:,}", f"{summary.concepts:,}"
         yield name, *counts, *map(duration, (replacing, updating, publishing)), f"{updating / replacing:.2f}"

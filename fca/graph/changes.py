@@ -65,6 +65,9 @@ class Changes:
         rows = np.union1d(self._added, matching.successors[matching.edited])
         if not len(rows):
             return
+        if self.new.roster.is_numbered and not matching.is_continuation:
+            # Rows that look like earlier ones may be new too, and the rest alone would be an odd sample.
+            rows = np.arange(context.shape[0])
         fresh = replace(context, source_ids=[context.objects[row] for row in rows], rows=context.rows.take(rows))
         found = shifts(self.old.context, fresh, constraints=constraints or None)
         entry.add("shift", len(found), (asdict(each) | {"intent": each.attributes} for each in found))

@@ -70,6 +70,12 @@ class Matching(NamedTuple):
     edited: Array
     changed_columns: dict[str, str]
 
+    @property
+    def is_continuation(self) -> bool:
+        """Whether most old rows are surely still there, or at least look alike in the same place."""
+        stayed = self.certain | (self.successors == np.arange(len(self.successors)))
+        return bool(2 * stayed.sum() > len(stayed))
+
 
 def match(old: Roster, new: Roster) -> Matching:
     columns = _changed_columns(old.context, new.context)
@@ -130,18 +136,19 @@ def _row_keys(context: Context, changed_columns: dict[str, str]) -> Array:
 
 def _align(before: Array, after: Array, has_names: bool) -> tuple[Array, Array]:
     """Pairs equal rows, given as small numbers. Returns each old row's place or -1, and whether it is certain."""
-    places = np.full(len(before), -1)
-    head = _shared_start(before, after)
-    tail = _shared_start(before[head:][::-1], after[head:][::-1])
-    places[:head] = np.arange(head)
-    places[len(before) - tail :] = np.arange(len(after) - tail, len(after))
+    places, (dropped, window) = _by_both_ends(before, after), _as_a_window(before, after)
+    is_window = np.sum(window >= 0) > max(np.sum(places >= 0), len(before) / 2)
+    if is_window:
+        places = window
     # A few rows may agree by chance, but not most of a table.
-    certain = (places >= 0) & (2 * (head + tail) > len(before))
+    certain = (places >= 0) & (2 * np.sum(places >= 0) > len(before))
 
-    if len(before) == len(after):
+    if len(before) == len(after) and not is_window:
         unmoved = np.flatnonzero((before == after) & (places < 0))
         places[unmoved] = unmoved
     old_rest, new_rest = np.flatnonzero(places < 0), unclaimed(places, len(after))
+    if is_window:
+        old_rest = old_rest[old_rest >= dropped]
     _, was, now = np.intersect1d(_counted(before[old_rest]), _counted(after[new_rest]), True, return_indices=True)
     places[old_rest[was]] = new_rest[now]
 
@@ -153,6 +160,29 @@ def _align(before: Array, after: Array, has_names: bool) -> tuple[Array, Array]:
     kept_neighbour[1:] |= follows
     kept_neighbour[:-1] |= follows
     return places, certain | (is_single[before] & (has_names | kept_neighbour))
+
+
+def _by_both_ends(before: Array, after: Array) -> Array:
+    """The places of the rows above and below all that changed."""
+    places = np.full(len(before), -1)
+    head = _shared_start(before, after)
+    tail = _shared_start(before[head:][::-1], after[head:][::-1])
+    places[:head] = np.arange(head)
+    places[len(before) - tail :] = np.arange(len(after) - tail, len(after))
+    return places
+
+
+def _as_a_window(before: Array, after: Array) -> tuple[int, Array]:
+    """If the oldest rows were dropped from the top and new ones added below: how many went, and the others' places."""
+    places = np.full(len(before), -1)
+    found = before.tobytes().find(after[: max(min(len(before), len(after)) // 2, 1)].tobytes())
+    dropped, misaligned = divmod(found, before.itemsize)
+    if dropped > 0 and not misaligned:
+        length = _shared_start(before[dropped:], after)
+        # Of equal rows on both sides of the cut, nothing tells which went.
+        first = int(np.argmax(np.append(after[:length] != before[dropped - 1], True)))
+        places[dropped + first : dropped + length] = np.arange(first, length)
+    return dropped, places
 
 
 def _shared_start(before: Array, after: Array) -> int:

@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 
 import fca
+from fca.graph.changes import Changes
+from fca.graph.history import Entry
 from fca.graph.matching import Roster, match
+from fca.graph.snapshot import snapshot_of
 
 
 def roster(rows, names=None):
@@ -26,6 +29,8 @@ def certain_places(old, new):
         ("aabc", "aabcab", [0, 1, 2, 3]),
         ("abcd", "abecd", [0, 1, 3, 4]),
         ("abcd", "bcd", [-1, 0, 1, 2]),
+        ("abacabad", "acabadbb", [-1, -1, 0, 1, 2, 3, 4, 5]),
+        ("aabcbcbd", "abcbcbdc", [-1, -1, 1, 2, 3, 4, 5, 6]),
         ("abcd", "aecd", [0, -1, 2, 3]),
         # Nothing tells which of the three is new, or which of the two went.
         ("abbcde", "abbbcde", [0, -1, -1, 4, 5, 6]),
@@ -69,3 +74,20 @@ def test_which_identifiers_are_only_row_numbers(tmp_path):
     table.to_csv(tmp_path / "named.csv", index=False)
     sources = [filtered, tmp_path / "filtered.csv", table.set_index("id"), tmp_path / "named.csv"]
     assert [Roster(fca.read_context(each), "").is_numbered for each in sources] == [True, True, False, False]
+
+
+def test_a_days_baskets_in_place_of_the_last_are_no_shift_and_a_window_keeps_its_new_rows():
+    def changes_between(before, after):
+        old, new = (snapshot_of(fca.build_lattice(roster(rows).context, 500), {}) for rows in (before, after))
+        changes, entry = Changes(old, new), Entry("published")
+        changes.list_objects(entry)
+        changes.list_shifts(entry, [])
+        return entry._properties
+
+    random = np.random.default_rng(0)
+    baskets = [
+        "".join(random.choice(list("abcdefgh"), size, replace=False)) for size in random.geometric(0.7, 4000).clip(1, 8)
+    ]
+    assert changes_between(baskets[:2000], baskets[2000:])["shift"] == 0
+    window = changes_between(baskets[:2000], [*baskets[100:2080], *["fgh"] * 20])
+    assert (window["added"], window["removed"], window["shift"]) == (100, 100, 1)
