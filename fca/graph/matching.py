@@ -137,7 +137,7 @@ def _row_keys(context: Context, changed_columns: dict[str, str]) -> Array:
 def _align(before: Array, after: Array, has_names: bool) -> tuple[Array, Array]:
     """Pairs equal rows, given as small numbers. Returns each old row's place or -1, and whether it is certain."""
     places, (dropped, window) = _by_both_ends(before, after), _as_a_window(before, after)
-    is_window = np.sum(window >= 0) > max(np.sum(places >= 0), len(before) / 2)
+    is_window = int(np.sum(window >= 0)) > max(int(np.sum(places >= 0)), len(before) // 2)
     if is_window:
         places = window
     # A few rows may agree by chance, but not most of a table.
